@@ -1,0 +1,1 @@
+"""Reading, judging and reporting, with no model, UI or network."""

@@ -1,0 +1,1 @@
+"""A Review becomes the files that an engineer sends on."""

@@ -1,0 +1,1 @@
+"""Requirements and submitted facts become a Review."""

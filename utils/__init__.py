@@ -1,0 +1,1 @@
+"""Plumbing: settings, logging, errors and limits."""
