@@ -1,0 +1,42 @@
+"""Every test gets a data folder of its own, and sees no key, endpoint or `.env` of the user's."""
+
+import os
+
+import pytest
+
+MODEL_VARIABLES = (
+    "AZURE_OPENAI_API_KEY",
+    "AZURE_OPENAI_ENDPOINT",
+    "AZURE_DEPLOYMENT_NAME",
+    "AZURE_OPENAI_API_VERSION",
+    "OPENAI_BASE_URL",
+    "OPENAI_API_KEY",
+    "OPENAI_MODEL",
+)
+OUR_PREFIXES = ("SPECDESK_", "OPENAI_", "AZURE_", "EVERYTHING_", "SERPER_")
+
+
+def _isolate(patch, home):
+    for name in [name for name in os.environ if name.startswith(OUR_PREFIXES)]:
+        patch.delenv(name)
+    # Empty, not absent: that also hides a `.env` from processes started in the checkout.
+    for name in MODEL_VARIABLES:
+        patch.setenv(name, "")
+    patch.setenv("SPECDESK_HOME", str(home))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def ambient_model_variables(tmp_path_factory):
+    """Isolates fixtures that outlive a test. Gives the live tests the variables that it hid."""
+    hidden = {name: os.environ.get(name, "") for name in MODEL_VARIABLES}
+    with pytest.MonkeyPatch.context() as patch:
+        _isolate(patch, tmp_path_factory.mktemp("home"))
+        yield hidden
+
+
+@pytest.fixture(autouse=True)
+def specdesk_home(tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("home")
+    _isolate(monkeypatch, home)
+    monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
+    return home
