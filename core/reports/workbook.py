@@ -1,0 +1,95 @@
+"""A review as an Excel workbook: Summary, Comparison and Findings."""
+
+import io
+
+from xlsxwriter import Workbook
+
+from core.reports import wording
+from core.reports.sheet import BAND, BOLD, CELL, CENTRED, MUTED, Sheet, coloured
+from core.reports.summary_sheet import add_summary
+from core.reports.table import COLUMNS, Cited, Group, Row, group_by_tag
+from core.reports.wording import STATUSES, one_line, shorten
+from core.review.model import Review
+
+_COMPARISON_WIDTHS = (26, 26, 36, 32, 11, 38)
+_CHARACTERS_PER_WIDTH = 22  # more would pass Excel's tallest row; Findings has the rest
+_FINDINGS_COLUMNS = {
+    "Tag": 10,
+    "Item": 28,
+    "Status": 14,
+    "Schedule": 26,
+    "Schedule reference": 22,
+    "Specification": 44,
+    "Specification reference": 22,
+    "Shop drawing": 34,
+    "Shop drawing reference": 24,
+    "Remarks": 44,
+    "Topic": 13,
+    "Coordination": 15,
+    "Decided by": 13,
+    "ID": 16,
+}
+_STATUS_LOOKS = {status: coloured(badge) + CENTRED for status, badge in STATUSES.items()}
+_ITEM = CELL + BOLD
+_REFERENCE = CELL + MUTED
+
+
+def workbook_bytes(review: Review) -> bytes:
+    """The .xlsx file. A review that compared nothing has the Summary alone."""
+    content = io.BytesIO()
+    groups = group_by_tag(review)
+    with Workbook(content, {"in_memory": True}) as book:
+        book.set_properties({"title": shorten(wording.title(review), 200), "author": "Specdesk"})
+        add_summary(book, review, groups)
+        if review.outcome == "compared":
+            _add_comparison(book, review, groups)
+            _add_findings(book, review, groups)
+    return content.getvalue()
+
+
+def _add_comparison(book: Workbook, review: Review, groups: list[Group]) -> None:
+    sheet = Sheet(book, "Comparison", _COMPARISON_WIDTHS, wording.title(review))
+    sheet.put_header(COLUMNS)
+    sheet.grid.set_row(1, 6)  # the spacer under the header
+    at = 2
+    for group in groups:
+        sheet.put_spans(at, [(len(COLUMNS), group.heading, BAND)], least_height=22)
+        at += 1
+        for row in group.applicable():
+            _put_comparison_row(sheet, at, row)
+            at += 1
+
+
+def _put_comparison_row(sheet: Sheet, at: int, row: Row) -> None:
+    sheet.put(at, 0, _fit(row.item, 0), _ITEM)
+    for column, cited in enumerate((row.schedule, row.spec, row.submitted), 1):
+        sheet.put_cited(at, column, Cited(_fit(cited.value, column), shorten(cited.place, 200)))
+    sheet.put(at, 4, STATUSES[row.status].words, _STATUS_LOOKS[row.status])
+    sheet.put(at, 5, _fit(row.remarks, 5))
+
+
+def _fit(text: str, column: int) -> str:
+    limit = _COMPARISON_WIDTHS[column] * _CHARACTERS_PER_WIDTH
+    return text if len(text) <= limit else f"{shorten(text, limit)} [continued in Findings]"
+
+
+def _add_findings(book: Workbook, review: Review, groups: list[Group]) -> None:
+    sheet = Sheet(book, "Findings", list(_FINDINGS_COLUMNS.values()), wording.title(review))
+    sheet.put_header(list(_FINDINGS_COLUMNS))
+    sheet.grid.freeze_panes(1, 2)
+    at = 0
+    for group in groups:
+        for finding, row in zip(group.findings, group.rows, strict=True):
+            at += 1
+            sheet.put(at, 0, group.tag)
+            sheet.put(at, 1, row.item, _ITEM)
+            sheet.put(at, 2, STATUSES[row.status].words, _STATUS_LOOKS[row.status])
+            for column, cited in ((3, row.schedule), (5, row.spec), (7, row.submitted)):
+                sheet.put(at, column, cited.value)
+                sheet.put(at, column + 1, cited.place, _REFERENCE)
+            sheet.put(at, 9, row.remarks)
+            sheet.put(at, 10, finding.topic)
+            sheet.put(at, 11, one_line(", ".join(finding.coordination)))
+            sheet.put(at, 12, finding.decided_by)
+            sheet.put(at, 13, one_line(finding.id), _REFERENCE)
+    sheet.grid.autofilter(0, 0, at, len(_FINDINGS_COLUMNS) - 1)
