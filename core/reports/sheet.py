@@ -1,7 +1,8 @@
 """A worksheet that takes only text and counts, and knows the workbook's look."""
 
-import math
+import re
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -32,7 +33,10 @@ _PLACE = MUTED + style(font_name="Calibri", font_size=8)
 MOST_CHARACTERS = 16_000
 _MOST_POINTS = 409  # Excel's tallest row
 _LINE_POINTS = 13.2
+_SMALL = 0.8  # a place's type, against a value's
 _LETTER_PAPER = 1
+_CAPITAL = re.compile("[A-Z]")
+_FULL_WIDTH = re.compile("[\u2e80-\U0003ffff]")
 
 
 def coloured(badge: Badge) -> Style:
@@ -40,64 +44,77 @@ def coloured(badge: Badge) -> Style:
 
 
 class Sheet:
-    """Rows without merged cells keep an automatic height, so they still fit after an edit."""
+    """Each row gets its height: Excel fits none to merged cells, and previews fit none at all."""
 
-    def __init__(self, book: Workbook, name: str, widths: Sequence[float], title: str) -> None:
+    def __init__(self, book: Workbook, name: str, widths: Sequence[int], title: str) -> None:
         self._book = book
         self._widths = widths
         self._formats: dict[Style, Format] = {}
+        self._place = self._format(_PLACE)
         self.grid = book.add_worksheet(name)
-        self.grid.hide_gridlines(2)
         self.grid.ignore_errors({"number_stored_as_text": "A1:Z1048576"})
         for column, width in enumerate(widths):
             self.grid.set_column(column, column, width)
         self._set_up_printing(title)
 
-    def put(self, row: int, column: int, value: str | int, look: Style = CELL) -> None:
-        """Write a count, or text that no spreadsheet will take for anything else."""
-        if isinstance(value, int):
-            self.grid.write_number(row, column, value, self._format(look))
-        elif not value:
-            self.grid.write_blank(row, column, None, self._format(look))
-        elif value.startswith("<r>"):
-            # XlsxWriter takes a string in <r> tags for its own rich-text XML, unescaped.
-            rest = shorten(value[1:], MOST_CHARACTERS)
-            self.grid.write_rich_string(row, column, "<", rest, self._format(look))
-        else:
-            if value[0] in "=+-@":
-                look += style(quote_prefix=True)  # so that it stays text when the cell is edited
-            self.grid.write_string(row, column, shorten(value, MOST_CHARACTERS), self._format(look))
-
-    def put_cited(self, row: int, column: int, cited: Cited) -> None:
-        """A value, with its place in small grey type beneath."""
-        if not (cited.value and cited.place):
-            self.put(row, column, cited.value or cited.place)
-            return
-        look = CELL + style(quote_prefix=True) if cited.value[0] in "=+-@" else CELL
-        parts = (self._format(PLAIN), cited.value, self._format(_PLACE), f"\n{cited.place}")
-        self.grid.write_rich_string(row, column, *parts, self._format(look))
+    def put_row(self, row: int, values: Sequence[str | Cited], looks: Sequence[Style]) -> None:
+        """A value to a column. A citation's place goes beneath its value, in small grey type."""
+        lines = 1.0
+        for column, (value, look, width) in enumerate(
+            zip(values, looks, self._widths, strict=True)
+        ):
+            if isinstance(value, str):
+                if value or look is CELL:  # an empty cell is written only for its border
+                    self._put(row, column, value, look)
+                    lines = max(lines, wrapped_lines(value, width))
+            elif value.value and value.place:
+                parts = (value.value, self._place, f"\n{value.place}")
+                self.grid.write_rich_string(row, column, *parts, self._text_format(parts[0], look))
+                small = wrapped_lines(value.place, width / _SMALL) * _SMALL
+                lines = max(lines, wrapped_lines(value.value, width) + small)
+            else:
+                self._put(row, column, value.value or value.place, look)
+        self._fit(row, lines)
 
     def put_spans(
-        self, row: int, spans: Sequence[tuple[int, str | int, Style]], least_height: float = 17
+        self, row: int, spans: Sequence[tuple[int, str | int, Style]], least_height: float = 0
     ) -> None:
-        """Fill a row with (columns covered, value, look). Excel fits no row to merged cells."""
-        column, lines = 0, 1
+        """Fill a row with (columns covered, value, look)."""
+        column, lines = 0, 1.0
         for covered, value, look in spans:
             if covered > 1:
-                self.grid.merge_range(
-                    row, column, row, column + covered - 1, "", self._format(look)
-                )
-            self.put(row, column, value, look)
+                last = column + covered - 1
+                self.grid.merge_range(row, column, row, last, "", self._format(look))
+            self._put(row, column, value, look)
             width = sum(self._widths[column : column + covered])
-            lines = max(lines, wrapped_lines(str(value), width * 10 / dict(look)["font_size"]))
+            scale = dict(look)["font_size"] / 10
+            lines = max(lines, wrapped_lines(str(value), width / scale) * scale)
             column += covered
-        self.grid.set_row(row, min(_MOST_POINTS, max(least_height, lines * _LINE_POINTS + 4)))
+        self._fit(row, lines, least_height)
 
     def put_header(self, names: Sequence[str]) -> None:
         """A first row that stays in view, and repeats on each printed page."""
         self.put_spans(0, [(1, name, HEADER) for name in names], least_height=22)
         self.grid.freeze_panes(1, 0)
         self.grid.repeat_rows(0)
+
+    def _put(self, row: int, column: int, value: str | int, look: Style) -> None:
+        """Write a count, or text that no spreadsheet will take for anything else."""
+        if isinstance(value, int):
+            self.grid.write_number(row, column, value, self._format(look))
+        elif not value:
+            self.grid.write_blank(row, column, None, self._format(look))
+        else:
+            text = shorten(value, MOST_CHARACTERS)
+            self.grid.write_string(row, column, text, self._text_format(text, look))
+
+    def _fit(self, row: int, lines: float, least_height: float = 0) -> None:
+        height = max(least_height, round(lines * _LINE_POINTS) + 4)
+        self.grid.set_row(row, min(_MOST_POINTS, height))
+
+    def _text_format(self, text: str, look: Style) -> Format:
+        # The prefix keeps what looks like a formula as text even when the cell is edited.
+        return self._format(look + style(quote_prefix=True) if text[0] in "=+-@" else look)
 
     def _format(self, look: Style) -> Format:
         found = self._formats.get(look)
@@ -115,17 +132,18 @@ class Sheet:
         self.grid.set_footer(f"&L&8 {words}&C&8&A&R&8Page &P of &N", {"margin": 0.3})
 
 
+@lru_cache(maxsize=8192)
 def wrapped_lines(text: str, width: float) -> int:
     """How many lines 10-point text takes in a column `width` digits wide. It errs on the tall."""
-    lines = 0
-    for paragraph in text.split("\n"):
-        lines += 1
-        used = 0.0
-        for word in paragraph.split():
-            length = len(word) + 0.25 * sum(map(str.isupper, word))
-            if used and used + length > width:
-                lines, used = lines + 1, 0
-            overflow = math.ceil(length / width) - 1
-            lines += overflow
-            used += length - overflow * width + 0.6
-    return lines
+    if len(text) < width * 0.8 and "\n" not in text:
+        return 1
+    capitals = len(_CAPITAL.findall(text)) / len(text)
+    wide = 0 if text.isascii() else len(_FULL_WIDTH.findall(text)) / len(text)
+    per_line = max(1, int(width / (0.86 + 0.25 * capitals + 1.1 * wide)))
+    return max(1, len(_line_pattern(per_line).findall(text)))
+
+
+@cache
+def _line_pattern(characters: int) -> re.Pattern[str]:
+    """Matches one wrapped line: as many whole words as fit, or a piece of a longer word."""
+    return re.compile(rf".{{1,{characters}}}(?:\s|$)|.{{{characters}}}")

@@ -22,7 +22,7 @@ from core.reports.table import Cited, Group, Row, failures, total_counts
 from core.reports.wording import ROLES, STATUSES, one_line, shorten
 from core.review.model import Review, Status
 
-_WIDTHS = (17, 30, 13, 13, 13, 13, 13, 13, 13)
+_WIDTHS = (16, 26, 13, 13, 13, 13, 11, 14, 9)
 _ALL = len(_WIDTHS)
 _TITLE = PLAIN + BOLD + style(font_size=16, font_color=NAVY, valign="vcenter")
 _SECTION = PLAIN + BOLD + style(font_size=12, font_color=NAVY, valign="bottom")
@@ -37,9 +37,10 @@ class _Summary:
         self.review = review
         self.sheet = Sheet(book, "Summary", _WIDTHS, wording.title(review))
         self.sheet.grid.set_portrait()
+        self.sheet.grid.hide_gridlines(2)
         self.row = 0
 
-    def line(self, *spans: tuple[int, str | int, Style], height: float = 17) -> None:
+    def line(self, *spans: tuple[int, str | int, Style], height: float = 0) -> None:
         self.sheet.put_spans(self.row, spans, height)
         self.row += 1
 
@@ -120,7 +121,6 @@ class _Summary:
             self.line((1, badge.words, coloured(badge)), (_ALL - 1, meaning, CELL))
 
     def signature(self) -> None:
-        self.section("Reviewer")
         label = _LABEL + _MIDDLE
         self.line(
             (1, "Reviewed by", label),
@@ -141,11 +141,11 @@ def add_summary(book: Workbook, review: Review, groups: list[Group]) -> None:
         if review.notices:
             summary.notices()
         return
+    summary.signature()
     summary.failures(groups)
     summary.counts(groups)
     summary.notices()
     summary.legend()
-    summary.signature()
 
 
 def _required(row: Row) -> str:

@@ -5,7 +5,7 @@ import io
 from xlsxwriter import Workbook
 
 from core.reports import wording
-from core.reports.sheet import BAND, BOLD, CELL, CENTRED, MUTED, Sheet, coloured
+from core.reports.sheet import BAND, BOLD, CELL, CENTRED, MUTED, PLAIN, Sheet, coloured
 from core.reports.summary_sheet import add_summary
 from core.reports.table import COLUMNS, Cited, Group, Row, group_by_tag
 from core.reports.wording import STATUSES, one_line, shorten
@@ -15,23 +15,28 @@ _COMPARISON_WIDTHS = (26, 26, 36, 32, 11, 38)
 _CHARACTERS_PER_WIDTH = 22  # more would pass Excel's tallest row; Findings has the rest
 _FINDINGS_COLUMNS = {
     "Tag": 10,
-    "Item": 28,
+    "Item": 24,
     "Status": 14,
-    "Schedule": 26,
-    "Schedule reference": 22,
-    "Specification": 44,
+    "Schedule": 20,
+    "Schedule reference": 20,
+    "Specification": 38,
     "Specification reference": 22,
-    "Shop drawing": 34,
-    "Shop drawing reference": 24,
-    "Remarks": 44,
+    "Shop drawing": 28,
+    "Shop drawing reference": 23,
+    "Remarks": 36,
     "Topic": 13,
     "Coordination": 15,
     "Decided by": 13,
     "ID": 16,
 }
 _STATUS_LOOKS = {status: coloured(badge) + CENTRED for status, badge in STATUSES.items()}
+_PRINTED_FINDINGS_COLUMNS = 10
 _ITEM = CELL + BOLD
-_REFERENCE = CELL + MUTED
+_REFERENCE = PLAIN + MUTED
+_FINDINGS_LOOKS = {
+    status: (PLAIN, PLAIN + BOLD, look, *(PLAIN, _REFERENCE) * 3, *(PLAIN,) * 4, _REFERENCE)
+    for status, look in _STATUS_LOOKS.items()
+}
 
 
 def workbook_bytes(review: Review) -> bytes:
@@ -50,6 +55,7 @@ def workbook_bytes(review: Review) -> bytes:
 def _add_comparison(book: Workbook, review: Review, groups: list[Group]) -> None:
     sheet = Sheet(book, "Comparison", _COMPARISON_WIDTHS, wording.title(review))
     sheet.put_header(COLUMNS)
+    sheet.grid.hide_gridlines(2)
     sheet.grid.set_row(1, 6)  # the spacer under the header
     at = 2
     for group in groups:
@@ -61,11 +67,15 @@ def _add_comparison(book: Workbook, review: Review, groups: list[Group]) -> None
 
 
 def _put_comparison_row(sheet: Sheet, at: int, row: Row) -> None:
-    sheet.put(at, 0, _fit(row.item, 0), _ITEM)
-    for column, cited in enumerate((row.schedule, row.spec, row.submitted), 1):
-        sheet.put_cited(at, column, Cited(_fit(cited.value, column), shorten(cited.place, 200)))
-    sheet.put(at, 4, STATUSES[row.status].words, _STATUS_LOOKS[row.status])
-    sheet.put(at, 5, _fit(row.remarks, 5))
+    sides = [
+        Cited(_fit(cited.value, column), shorten(cited.place, 200))
+        for column, cited in enumerate((row.schedule, row.spec, row.submitted), 1)
+    ]
+    sheet.put_row(
+        at,
+        (_fit(row.item, 0), *sides, STATUSES[row.status].words, _fit(row.remarks, 5)),
+        (_ITEM, CELL, CELL, CELL, _STATUS_LOOKS[row.status], CELL),
+    )
 
 
 def _fit(text: str, column: int) -> str:
@@ -81,15 +91,13 @@ def _add_findings(book: Workbook, review: Review, groups: list[Group]) -> None:
     for group in groups:
         for finding, row in zip(group.findings, group.rows, strict=True):
             at += 1
-            sheet.put(at, 0, group.tag)
-            sheet.put(at, 1, row.item, _ITEM)
-            sheet.put(at, 2, STATUSES[row.status].words, _STATUS_LOOKS[row.status])
-            for column, cited in ((3, row.schedule), (5, row.spec), (7, row.submitted)):
-                sheet.put(at, column, cited.value)
-                sheet.put(at, column + 1, cited.place, _REFERENCE)
-            sheet.put(at, 9, row.remarks)
-            sheet.put(at, 10, finding.topic)
-            sheet.put(at, 11, one_line(", ".join(finding.coordination)))
-            sheet.put(at, 12, finding.decided_by)
-            sheet.put(at, 13, one_line(finding.id), _REFERENCE)
+            values = (
+                *(group.tag, row.item, STATUSES[row.status].words),
+                *(*row.schedule, *row.spec, *row.submitted),
+                *(row.remarks, finding.topic, one_line(", ".join(finding.coordination))),
+                *(finding.decided_by, one_line(finding.id)),
+            )
+            sheet.put_row(at, values, _FINDINGS_LOOKS[row.status])
+    sheet.grid.hide_gridlines(0)  # they rule this sheet, on screen and on paper
+    sheet.grid.print_area(0, 0, at, _PRINTED_FINDINGS_COLUMNS - 1)
     sheet.grid.autofilter(0, 0, at, len(_FINDINGS_COLUMNS) - 1)
