@@ -1,0 +1,1 @@
+"""Pictures of pages to words, ruling lines and marks."""

@@ -1,0 +1,1 @@
+"""Word and Excel files, read straight from their XML."""

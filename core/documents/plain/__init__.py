@@ -1,0 +1,1 @@
+"""Files that are only characters: CSV and TXT."""

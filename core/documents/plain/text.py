@@ -1,0 +1,102 @@
+"""A TXT file: wrapped lines joined into paragraphs, and aligned lines into tables."""
+
+import re
+
+from core.documents.grids import as_page
+from core.documents.model import Page, Paragraph, Table
+from core.documents.plain.columns import RULE, find_table
+from core.documents.plain.decoding import decode_text
+from core.documents.plain.delimited import best_separator, read_sheet
+
+_MARKER = re.compile(
+    r"""(?x)
+    (?: PART\s+(\d+|[IVX]+)\b | (END\s+OF\s+)?SECTION\b | \#{1,6}\s | [-*•·▪●◦–]\s
+      | (\d{1,2}|[A-Za-z]|([A-Z])\4|[ivx]{2,4}) [.)] (\s|$|(?=[A-Z][a-z]))
+      | \((\d{1,2}|[A-Za-z]|[ivx]{2,4})\) (\s|$)
+      | \d{1,2}(\.\d{1,2})+\.? (\s+(?=[A-Z][A-Za-z]{2}|[A-Z]\w*[-/ ][A-Z])|$)
+    )"""
+)
+_LABEL = re.compile(r"[A-Z][^:.]{0,40}(:\s|\s?\.{3,}|\s=\s)")
+_OPEN_END = re.compile(r"(?i)([,(&/]|\b(a|an|and|as|at|by|for|from|in|of|on|or|the|to|with))$")
+_NARROWEST_WRAP = 50
+_WIDEST_WRAP = 135
+
+
+def parse(name: str, content: bytes) -> tuple[list[Page], list[str]]:
+    text = decode_text(name, content).replace("\f", "\n")
+    lines = [line.rstrip() for line in text.split("\n")]
+    separator, share, width = best_separator(text)
+    # Excel saves a sheet as "Text" too. In prose, a space follows every comma.
+    bare = len(re.findall(rf"{separator}(?!\s|\d{{3}}\b)", text)) if separator in ",;" else 0
+    if share > 0.5 and width > 2 and bare > len(lines):
+        return read_sheet(name, text, separator)
+    return [as_page(_blocks(name, lines))], []
+
+
+def _wrap_width(lines: list[str]) -> float:
+    """Where the file's lines were broken; infinite if its paragraphs are not wrapped."""
+    lengths = sorted(len(line.expandtabs()) for line in lines if line.strip())
+    width = lengths[int(0.95 * (len(lengths) - 1) + 0.5)]
+    return max(width, _NARROWEST_WRAP) if width <= _WIDEST_WRAP else float("inf")
+
+
+def _blocks(name: str, lines: list[str]) -> list[Paragraph | Table]:
+    width = _wrap_width(lines)
+    blocks: list[Paragraph | Table] = []
+    previous = ""
+    index = 0
+    while index < len(lines):
+        if found := find_table(name, lines, index):
+            table, index = found
+            blocks.append(table)
+            previous = ""
+            continue
+        line = lines[index].expandtabs()
+        index += 1
+        words = " ".join(line.split())
+        if not words or RULE.fullmatch(words):
+            # A number that stands alone still belongs to the text after it.
+            previous = previous if _is_bare_marker(previous) else ""
+            continue
+        last = blocks[-1] if previous else None
+        if isinstance(last, Paragraph) and _continues(previous, line, width):
+            broken_word = re.search(r"\w-$", last.text)
+            last.text += words if broken_word else f" {words}"
+        else:
+            heading = re.match(r"#{1,6} ", words)
+            blocks.append(
+                Paragraph(words[heading.end() :] if heading else words, bold=bool(heading))
+            )
+        previous = line
+    return blocks
+
+
+def _is_bare_marker(line: str) -> bool:
+    return bool(re.fullmatch(r"\s*(\(?(\d{1,2}|[A-Za-z])[.)]|\d\.\d{1,2}|•)", line))
+
+
+def _continues(previous: str, line: str, width: float) -> bool:
+    """Whether `line` goes on with the paragraph whose last line is `previous`."""
+    words, before = line.strip(), previous.strip()
+    full = len(previous) + 1 + len(words.split()[0]) > 0.85 * width
+    if _MARKER.match(words):
+        # "... in accordance with NEMA MG" / "1. Motors shall": only a sure open end overrules.
+        return (
+            full
+            and bool(_OPEN_END.search(before))
+            and words[0].isdigit()
+            and not (before.endswith((",", " and", " or")))
+        )
+    if _is_bare_marker(previous):
+        return True
+    if before.startswith("#"):
+        return False
+    if _LABEL.match(words) and not _OPEN_END.search(before):
+        return False
+    if words[0].islower():
+        return full or not re.search(r"[.:]$", before)
+    if before.isupper() != words.isupper() and (before.isupper() or before.endswith(".")):
+        return full and not before.isupper() and words.endswith(".")
+    marker = re.match(r"\s*\S+\s+", previous) if _MARKER.match(before) else None
+    hanging = marker is not None and len(line) - len(line.lstrip()) == marker.end()
+    return full or bool(_OPEN_END.search(before)) or (hanging and not before.endswith(":"))
