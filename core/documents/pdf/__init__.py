@@ -1,0 +1,1 @@
+"""A PyMuPDF page becomes words, rules and marks."""
