@@ -184,13 +184,13 @@ def text_of(words: list[Word]) -> str:
     return "\n".join(" ".join([word.text for word in row]) for row in word_rows(words))
 
 
-def word_rows(words: list[Word]) -> list[list[Word]]:
+def word_rows(words: list[Word], tolerance: float = 0.5) -> list[list[Word]]:
     """Words grouped by baseline, whatever the gaps between them."""
     rows: list[list[Word]] = []
     level = size = 0.0
     for word in sorted(words, key=middle):
         y = middle(word)
-        if rows and y - level < 0.5 * max(size, word.size):
+        if rows and y - level < tolerance * max(size, word.size):
             rows[-1].append(word)
         else:
             rows.append([word])

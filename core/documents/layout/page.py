@@ -9,11 +9,12 @@ from core.documents.layout.lines import (
     Row,
     find_lines,
     joined,
+    line_of,
     typical_size,
     with_markers_joined,
     without_leaders,
 )
-from core.documents.layout.markers import may_be_marker
+from core.documents.layout.markers import is_marker, may_be_marker
 from core.documents.layout.paragraphs import paragraphs_in
 from core.documents.layout.regions import find_columns, stand_in
 from core.documents.layout.ruled import find_ruled_tables
@@ -146,6 +147,11 @@ def _phrases(row: Row) -> Row:
         if (
             (gap < 4 and not (new_label and ":" in parts[-1][0].text))
             or labelled
+            or (
+                len(row) == 2
+                and is_marker(left.words[0].text)
+                and not is_marker(right.words[0].text)
+            )
             or (may_be_marker(left.text) and len(parts[-1]) == 1 and gap < 8)
         ):
             parts[-1].append(right)
@@ -156,7 +162,7 @@ def _phrases(row: Row) -> Row:
 
 def _cell_lines(words: list[Word]) -> list[Line]:
     if len(words) == 1:
-        return [joined([Line(words[0].text, words[0].box, words[:], words[0].size, words[0].bold)])]
+        return [line_of(words[:])]
     lines = []
     for angle in {word.angle for word in words}:
         if angle:

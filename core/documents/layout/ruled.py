@@ -1,15 +1,16 @@
 """Closed rectangles become tables: frames are dropped, and tables that touch are parted."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
 from core.documents.layout.lattice import Network, find_networks, find_slots, groups
-from core.documents.layout.lines import middle, typical_size
-from core.documents.layout.refining import is_tabular, refine
+from core.documents.layout.lines import find_lines, middle, rows_of, typical_size
+from core.documents.layout.refining import refine
 from core.documents.layout.rules import Ruling
 from core.documents.layout.slots import Slot, align, extent, table_of
+from core.documents.layout.wrapping import is_number
 from core.documents.model import Box, Table, Word
 
 
@@ -48,16 +49,54 @@ def find_ruled_tables(
         slots = _without_frames(slots, boxes, size, page_area)
         _fill(slots, inside)
         slots = [s for s in slots if s.words or not _is_waste(s, size)]
-        for touching in _touching(slots):
-            for part in _parted(touching):
-                held = [word for slot in part for word in slot.words]
-                if 5 * sum(word.angle == 0 for word in held) < len(held):
-                    continue  # Sideways: it is read when the page is turned its way.
-                if is_tabular(part):
-                    tables.append(table_of(refine(part), ruled=True))
-                    boxes.append(extent(part))
-                    pool.taken.update(map(id, held))
+        for part in _grids(slots, size, page_area):
+            held = [word for slot in part for word in slot.words]
+            # A sideways table is read when the page is turned its way.
+            sideways = 5 * sum(word.angle == 0 for word in held) < len(held)
+            if not sideways and _is_tabular(part) and not _heads_open_rows(part, pool, size):
+                tables.append(table_of(part, ruled=True))
+                boxes.append(extent(part))
+                pool.taken.update(map(id, held))
     return tables, [word for word in words if id(word) not in pool.taken]
+
+
+def _grids(slots: list[Slot], size: float, page_area: float) -> Iterator[list[Slot]]:
+    for touching in _touching(slots):
+        for part in _parted(touching):
+            if len(part) < 2:
+                continue
+            refined = refine(part)
+            kept = [slot for slot in refined if not _is_page_text(slot, size, page_area)]
+            yield from [kept] if len(kept) == len(refined) else _touching(kept)
+
+
+def _is_page_text(slot: Slot, size: float, page_area: float) -> bool:
+    """The body of a framed page, or a ruled column of a sheet of specifications."""
+    return _area(slot) > 0.3 * page_area or (
+        slot.y1 - slot.y0 > 50 * size and len(slot.words) > 150
+    )
+
+
+def _is_tabular(slots: list[Slot]) -> bool:
+    filled = [slot for slot in slots if slot.words]
+    rows = Counter(slot.y0 for slot in filled)
+    if len(rows) < 2 or max(rows.values()) < 2 or len(filled) < 0.1 * len(slots):
+        return False
+    counts = [len(slot.words) for slot in filled]
+    panels = len(filled) < 8 and sum(count for count in counts if count > 40) > 0.7 * sum(counts)
+    return not panels
+
+
+def _heads_open_rows(slots: list[Slot], pool: _Pool, size: float) -> bool:
+    """A ruled header over unruled rows is read with them, by alignment."""
+    if len({slot.y0 for slot in slots}) > 3:
+        return False
+    box = extent(slots)
+    last = [slot for slot in slots if slot.y1 == box.y1]
+    if len(last) < 3 or any(len(s.words) == 1 and is_number(s.words[0].text) for s in last[:2]):
+        return False
+    below = rows_of(find_lines(pool.within(Box(box.x0, box.y1, box.x1, box.y1 + 2 * size))))
+    return any(len(row) >= max(3, 0.7 * len(last)) for row in below)
 
 
 def _bounds(network: Network) -> Box:
@@ -76,7 +115,7 @@ def _is_waste(slot: Slot, size: float) -> bool:
 def _without_frames(
     slots: list[Slot], tables: list[Box], size: float, page_area: float
 ) -> list[Slot]:
-    """Drops rectangles that hold other rectangles, a table or much of the page."""
+    """Drops rectangles that hold other rectangles or a table."""
     centres = sorted([((s.y0 + s.y1) / 2, (s.x0 + s.x1) / 2, _area(s)) for s in slots])
     ys = [y for y, _, _ in centres]
     kept = []
@@ -87,10 +126,8 @@ def _without_frames(
                 slot.x0 < x < slot.x1 and other < area
                 for _, x, other in centres[bisect_right(ys, slot.y0) : bisect_left(ys, slot.y1)]
             )
-            if (
-                inner > (0 if area > 0.05 * page_area else 3)
-                or area > 0.3 * page_area
-                or any(slot.box.holds(*box.center) for box in tables)
+            if inner > (0 if area > 0.05 * page_area else 3) or any(
+                slot.box.holds(*box.center) for box in tables
             ):
                 continue
         kept.append(slot)

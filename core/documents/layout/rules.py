@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -88,7 +89,7 @@ def _lanes(
 ) -> list[list[tuple[float, float, float]]]:
     """Groups sorted segments by place. Wide groups part at their widest step, never in a pair."""
     lanes = []
-    steps = [b[0] - a[0] for a, b in zip(segments, segments[1:], strict=False)]
+    steps = [b[0] - a[0] for a, b in pairwise(segments)]
     starts = [0, *(i + 1 for i, step in enumerate(steps) if step > tolerance)]
     pending = list(zip(starts, [*starts[1:], len(segments)], strict=True)) if segments else []
     while pending:
