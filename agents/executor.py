@@ -1,0 +1,112 @@
+"""The one door to the agents: tabs, routes and commands all call an AgentExecutor.
+
+Agents are imported by the method that runs them, so that a command pays only for its own.
+"""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypeVar, cast
+
+from agents.base import Progress, Run
+from core.review.model import Input, Review, Role
+from utils.errors import UnreadableFile
+from utils.logs import Log, log_to_file, new_run
+from utils.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from core.documents.reader import Reader
+    from core.review.catalogue import Catalogue
+
+T = TypeVar("T")
+
+log = Log("Executor")
+
+
+class AgentExecutor:
+    """Runs the agents. Thread-safe. Close it, or use `with`, to stop its worker processes."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or load_settings()
+        """Assign new settings to change the model; a run under way keeps its own."""
+        self._resources: dict[str, object] = {}
+        self._closing = contextlib.ExitStack()
+        self._lock = threading.RLock()
+        log_to_file(self.settings.home)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._resources.clear()
+            self._closing.close()
+
+    def compare(
+        self,
+        files: Sequence[Path | tuple[Path, Role | None]],
+        *,
+        select: Sequence[str] = (),
+        progress: Progress | None = None,
+    ) -> Review:
+        """Check a submittal against a schedule and a specification, given in any order.
+
+        `select` names the submitted models, each as `[TAG=]MODEL`. A file that cannot be read
+        is an outcome; a request that makes no sense raises SpecdeskError.
+        """
+        with self._run("the comparison", progress) as run:
+            reader = self._reader()  # first: its workers start while the agents are imported
+            from agents.expert import Expert
+            from agents.receptionist import Receptionist
+
+            catalogue = self._catalogue()
+            reception = Receptionist(run, reader, catalogue).receive(files)
+            review = Review(reception.outcome, reception.equipment, message=reception.message)
+            if reception.outcome == "compared":
+                expert = Expert(run, reader, catalogue)
+                try:
+                    review = expert.review(reception.arrivals, reception.equipment or "", select)
+                except UnreadableFile as error:
+                    review = Review("unreadable", reception.equipment, message=str(error))
+            review.inputs = [arrival.as_input() for arrival in reception.arrivals]
+            review.notices = list(dict.fromkeys([*review.notices, *run.notices]))
+            run.report("Done", 1)
+        return review
+
+    def identify(self, files: Sequence[Path | tuple[Path, Role | None]]) -> list[Input]:
+        """What each file is taken for, in the order given."""
+        with self._run("identifying files") as run:
+            reader = self._reader()
+            from agents.receptionist import Receptionist
+
+            reception = Receptionist(run, reader, self._catalogue()).receive(files)
+        return [arrival.as_input() for arrival in reception.arrivals]
+
+    @contextlib.contextmanager
+    def _run(self, task: str, progress: Progress | None = None) -> Iterator[Run]:
+        """The frame of every public method: a run id, and its start and end in the log."""
+        with new_run(), log.timed(task):
+            yield Run(self.settings, progress)
+
+    def _resource(self, name: str, start: Callable[[], contextlib.AbstractContextManager[T]]) -> T:
+        """Something that runs share: started on first use, and stopped by `close`."""
+        with self._lock:
+            if name not in self._resources:
+                self._resources[name] = self._closing.enter_context(start())
+            return cast(T, self._resources[name])
+
+    def _reader(self) -> "Reader":
+        from core.documents.reader import Reader
+
+        reader = self._resource("reader", lambda: Reader(self.settings.home / "cache"))
+        reader.warm()
+        return reader
+
+    def _catalogue(self) -> "Catalogue":
+        from core.review.catalogue import load_catalogue
+
+        return load_catalogue(self.settings.home / "families")

@@ -1,0 +1,97 @@
+"""The Expert reads what matters, judges it by rule, and asks a model about what stays open."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+
+from agents.base import Agent, Run, count, in_parallel
+from agents.intake import Arrival
+from core.documents.model import Document
+from core.documents.reader import Reader
+from core.review.catalogue import Catalogue
+from core.review.compare import Options, compare
+from core.review.model import Review, Role
+from core.review.triage import pages_to_read
+from utils.logs import seconds_since
+
+FILES_AT_ONCE = 4
+NO_MODEL = "No model is set, so the rules alone judged this review."
+
+
+class Expert(Agent):
+    name = "Expert"
+
+    def __init__(self, run: Run, reader: Reader, catalogue: Catalogue) -> None:
+        super().__init__(run)
+        self._reader = reader
+        self._catalogue = catalogue
+
+    def review(self, arrivals: Sequence[Arrival], equipment: str, select: Sequence[str]) -> Review:
+        """Raises UnreadableFile when a file that could be skimmed cannot be read in full."""
+        arrivals = [arrival for arrival in arrivals if arrival.usable and arrival.role]
+        with self.log.timed("the review", equipment=equipment) as results:
+            documents = self._read(arrivals, equipment)
+
+            def given_as(role: Role) -> list[Document]:
+                pairs = zip(arrivals, documents, strict=True)
+                return [document for arrival, document in pairs if arrival.role == role]
+
+            self.run.report("Judging each requirement", 0.7)
+            start = time.perf_counter()
+            comparison = compare(
+                given_as("schedule"),
+                given_as("submittal"),
+                given_as("spec"),
+                equipment,
+                self._catalogue,
+                Options(select=tuple(select)),
+            )
+            self.log.info("Judged by rule", **comparison.statistics, seconds=seconds_since(start))
+            if self.run.has_model:
+                from agents.consultation import Consultation
+
+                Consultation(self, comparison, arrivals, documents).hold()
+            else:
+                self.run.notice(f"{NO_MODEL} {self.run.settings.model_problem}".strip())
+            review = comparison.review
+            statuses = Counter(finding.status for finding in review.findings)
+            results.update(action=review.action, findings=len(review.findings), **statuses)
+        return review
+
+    def _read(self, arrivals: Sequence[Arrival], equipment: str) -> list[Document]:
+        wanted = [self._pages(arrival, equipment) for arrival in arrivals]
+        total = sum(map(len, wanted))
+        done = [0.0] * len(arrivals)
+        stage = f"Reading {count(total, 'page')}"
+        self.run.report(stage, 0.25)
+
+        def read(index: int) -> Document:
+            def advance(pages_read: int, _: int) -> None:
+                done[index] = pages_read
+                self.run.report(stage, 0.25 + 0.45 * min(1, sum(done) / max(1, total)))
+
+            arrival, start = arrivals[index], time.perf_counter()
+            assert arrival.source
+            document = self._reader.read(arrival.source, wanted[index], advance)
+            self.log.info(
+                f"Read {arrival.name}",
+                pages=len(document.pages),
+                of_pages=document.page_count,
+                ocr_pages=sum(page.ocr for page in document.pages),
+                tables=sum(len(page.tables) for page in document.pages),
+                paragraphs=sum(len(page.paragraphs) for page in document.pages),
+                marks=sum(len(page.marks) for page in document.pages),
+                seconds=seconds_since(start),
+            )
+            return document
+
+        documents = in_parallel(read, range(len(arrivals)), FILES_AT_ONCE)
+        for document in documents:
+            self.run.notice(*document.notices)
+        return documents
+
+    def _pages(self, arrival: Arrival, equipment: str) -> list[int]:
+        """The relevant pages, and those of which the skim saw nothing."""
+        assert arrival.role
+        relevant = pages_to_read(arrival.role, arrival.skim.texts, equipment, self._catalogue)
+        return sorted({*relevant, *arrival.skim.unread})
