@@ -9,10 +9,10 @@ Span = tuple[int, int]
 
 _TYPOGRAPHY = str.maketrans("‐‑‒–—−⁄“”″‘’′", "------/\"\"\"'''")
 _NUMBER = r"\d+(?:[.,]\d+)*"
-_FRACTION = r"\d+[/⁄]\d+|[¼-¾⅐-⅞]"
+_FRACTION = r"\d\d?[/⁄](?:2|4|8|16|32)(?![\d/])|[¼-¾⅐-⅞]"
 # What a quote may not start or end inside: 1,440 is not 440, nor 1-1/2 a half, nor -10 ten.
 _WHOLE = re.compile(
-    rf"(?:(?<![\w)\"'°%])[-−–]?\.?)?(?:\d+[- ]?(?:{_FRACTION})(?![\d/])|{_NUMBER})"
+    rf"(?:(?<![\w)\"'°%])[-−–]?\.?)?(?:(?:\d{{1,3}}[- ]?)?(?:{_FRACTION})|{_NUMBER})"
     r"|(?i:non-)?[^\W\d_]+"
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z)]{3}[.!?])\s+(?=[A-Z])")

@@ -40,3 +40,23 @@ def specdesk_home(tmp_path_factory, monkeypatch):
     _isolate(monkeypatch, home)
     monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
     return home
+
+
+@pytest.fixture
+def model_server(specdesk_home, monkeypatch):
+    """A scripted model on loopback; see tests/model_server.py."""
+    from tests.model_server import ModelServer
+
+    monkeypatch.setattr("services.model.client.FIRST_PAUSE", 0.01)
+    server = ModelServer(specdesk_home)
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def logged():
+    """A function that returns the log's records since the test began."""
+    from utils.logs import feed
+
+    _, cursor = feed.since()
+    return lambda: feed.since(cursor)[0]

@@ -14,12 +14,15 @@ import os
 import re
 import threading
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, ParamSpec, TypeVar
+
+from utils.errors import SpecdeskError
 
 Level = Literal["debug", "info", "warning", "error"]
 LEVELS: tuple[Level, ...] = ("debug", "info", "warning", "error")
@@ -109,7 +112,7 @@ class Log:
         try:
             yield results
         except BaseException as error:
-            self.error(f"Failed {task}", error=repr(error), seconds=seconds_since(start))
+            self.error(f"Failed {task}", **_describe(error), seconds=seconds_since(start))
             raise
         self.info(f"Finished {task}", **results, seconds=seconds_since(start))
 
@@ -119,6 +122,12 @@ class Log:
         feed.add(record)
         if _file is not None:
             _append(_file, record)
+
+
+def _describe(error: BaseException) -> dict[str, str]:
+    if isinstance(error, SpecdeskError | KeyboardInterrupt):
+        return {"error": str(error) or "Interrupted."}
+    return {"error": repr(error), "traceback": "".join(traceback.format_exception(error))}
 
 
 def seconds_since(start: float) -> float:
