@@ -53,8 +53,6 @@ def listen(host: str, port: int | None) -> socket.socket:
     for candidate in ports:
         try:
             return socket.create_server((address, candidate), family=family)
-        except OverflowError as error:
-            raise SpecdeskError(f"{port} is not a port.", "Give one from 1 to 65535.") from error
         except OSError as error:
             # Windows answers "access denied" for a port that is reserved or held exclusively.
             if error.errno not in (errno.EADDRINUSE, errno.EACCES):

@@ -25,7 +25,6 @@ from utils.errors import SpecdeskError
 from utils.files import write_atomically
 from utils.logs import Log
 
-
 EXAMPLE = Path(__file__).parents[2] / "examples" / "boiler"
 EXAMPLE_FILES = ("schedule.pdf", "submittal.pdf", "specification.docx")
 
@@ -55,10 +54,16 @@ class Tray:
 
     entries: list[Entry] = field(default_factory=list)
 
-    def add(self, paths: Iterable[Path]) -> None:
-        # Gradio stores an upload under its content's hash: an equal path is the same file again.
-        held = {entry.path for entry in self.entries}
-        self.entries += [Entry(path) for path in dict.fromkeys(paths) if path not in held]
+    def add(self, paths: Iterable[Path]) -> list[Path]:
+        """Returns those that it held already."""
+        repeated = []
+        for path in paths:
+            # Gradio stores an upload under its content's hash: an equal path is the same file.
+            if any(entry.path == path for entry in self.entries):
+                repeated.append(path)
+            else:
+                self.entries.append(Entry(path))
+        return repeated
 
 
 class CompareTab:
@@ -85,8 +90,7 @@ class CompareTab:
         """
 
         def take(tray: Tray, *values: Any) -> Updates:
-            tray.add(pick(*values))
-            return {self.tabs: gr.Tabs(selected="compare"), **self._changed(tray)}
+            return {self.tabs: gr.Tabs(selected="compare"), **self._take(tray, pick(*values))}
 
         self._then_identify(trigger(take, [self.tray, *inputs], [self.tabs, *self._panels]))
 
@@ -133,8 +137,15 @@ class CompareTab:
         event.success(self._identify, self.tray, self._panels, show_progress="hidden")
 
     def _add(self, tray: Tray, uploads: list[str] | None) -> Updates:
-        tray.add(map(Path, uploads or []))
-        return {self.drop: None, **self._changed(tray)}
+        return {self.drop: None, **self._take(tray, map(Path, uploads or []))}
+
+    def _take(self, tray: Tray, paths: Iterable[Path]) -> Updates:
+        names = ", ".join(path.name for path in tray.add(paths))
+        if not names:
+            return self._changed(tray)
+        heading, text = f"Already in the list: {names}.", "If you meant another file, add that one."
+        warning = render("alert.html", tone="warn", heading=heading, text=text)
+        return self._changed(tray) | {self.progress: warning}
 
     def _edit(self, tray: Tray, edit: gr.EventData) -> Updates:
         for entry in [entry for entry in tray.entries if entry.id == edit.id]:
