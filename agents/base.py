@@ -1,8 +1,10 @@
 """What every agent shares: the run that it works in, a voice in the log and a prompt."""
 
+import contextlib
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from utils.logs import Log, in_this_run
@@ -78,13 +80,32 @@ class Agent:
 
 def in_parallel(work: Callable[[T], U], items: Sequence[T], at_once: int) -> list[U]:
     """`work` on each item, in threads that log under this run. Results keep the items' order."""
-    if len(items) <= 1:
-        return [work(item) for item in items]
-    pool = ThreadPoolExecutor(at_once)
+    # Not a ThreadPoolExecutor: Python waits for its threads as it exits, so Ctrl+C would hang
+    # until a slow model had answered.
+    futures: list[Future[U]] = [Future() for _ in items]
+    waiting = deque(zip(items, futures, strict=True))
+
+    def take_turns() -> None:
+        with contextlib.suppress(IndexError):
+            while True:
+                item, future = waiting.popleft()
+                try:
+                    future.set_result(work(item))
+                except BaseException as error:
+                    future.set_exception(error)
+
+    for _ in range(min(at_once, len(items))):
+        threading.Thread(target=in_this_run(take_turns), daemon=True).start()
     try:
-        return list(pool.map(in_this_run(work), items))
+        return [_result(future) for future in futures]
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)  # Ctrl+C must not wait for the rest
+        waiting.clear()
+
+
+def _result(future: Future[U]) -> U:
+    while not future.done():
+        wait([future], 0.2)  # on Windows, Ctrl+C cannot break into a wait that has no end
+    return future.result()
 
 
 def count(number: int, noun: str) -> str:

@@ -112,7 +112,7 @@ class Log:
         try:
             yield results
         except BaseException as error:
-            self.error(f"Failed {task}", **_describe(error), seconds=seconds_since(start))
+            self.error(f"Failed {task}", **describe_error(error), seconds=seconds_since(start))
             raise
         self.info(f"Finished {task}", **results, seconds=seconds_since(start))
 
@@ -124,7 +124,8 @@ class Log:
             _append(_file, record)
 
 
-def _describe(error: BaseException) -> dict[str, str]:
+def describe_error(error: BaseException) -> dict[str, str]:
+    """Fields for a failure, with a traceback only when it was not foreseen."""
     if isinstance(error, SpecdeskError | KeyboardInterrupt):
         return {"error": str(error) or "Interrupted."}
     return {"error": repr(error), "traceback": "".join(traceback.format_exception(error))}

@@ -79,7 +79,7 @@ class Settings:
             return f"{status} {self.model_problem}".strip()
         model, host = self.endpoint.model, self.endpoint.host
         if self.endpoint.local:
-            return f"The model {model} is served on this computer. Nothing is sent elsewhere."
+            return f"The model {model} runs on this computer. Specdesk sends nothing elsewhere."
         plain = "" if self.endpoint.url.startswith("https:") else ", without encryption"
         return f"Passages of your documents leave this computer for {model} at {host}{plain}."
 

@@ -22,6 +22,7 @@ COMMANDS = {
 }
 
 REFUSED = 2
+FAULT = 4
 INTERRUPTED = 130
 
 
@@ -45,7 +46,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`; Python would complain again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+    except Exception as error:
+        complain(f"Specdesk failed: {error!r}. {_record(error)}")
+        return FAULT
     return code
+
+
+def _record(error: Exception) -> str:
+    """Log an unforeseen failure, whose traceback may hold a document's text, and say where."""
+    from utils.logs import Log, describe_error, log_to_file
+    from utils.settings import load_settings
+
+    path = log_to_file(load_settings().home)
+    Log("Command").error("Failed", **describe_error(error))
+    return f"The details are in {path}."
 
 
 def _with_command(argv: list[str]) -> list[str]:
