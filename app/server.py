@@ -2,7 +2,9 @@
 
 import contextlib
 import errno
+import logging
 import os
+import signal
 import socket
 import sys
 import threading
@@ -28,16 +30,22 @@ log = Log("Desk")
 def serve(host: str = "127.0.0.1", port: int | None = None) -> None:
     """Run until interrupted. With no port, take the first free one from 7860; with 0, any."""
     with listen(host, port) as listener, open_desk() as desk:
-        import uvicorn
-
         name, bound = listener.getsockname()[:2]
         url = f"http://[{name}]:{bound}" if ":" in name else f"http://{name}:{bound}"
-        # An open page holds its event stream for ever, so a stop cannot wait for it.
-        config = uvicorn.Config(
-            create_app(desk, url), log_level="warning", timeout_graceful_shutdown=1
-        )
-        with contextlib.suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+        _run(create_app(desk, url), listener)
+
+
+def _run(app: "FastAPI", listener: socket.socket) -> None:
+    import uvicorn
+
+    # An open page holds its event stream for ever. A stop cuts it, which uvicorn calls an error.
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
+    logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
+    if threading.current_thread() is threading.main_thread():
+        # uvicorn repeats the signal that stopped it, and SIGTERM would skip the tidying up.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt):
+        server.run([listener])
 
 
 def listen(host: str, port: int | None) -> socket.socket:

@@ -7,7 +7,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import psutil
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -29,10 +28,7 @@ def desk_url(tmp_path_factory):
             assert address, "the desk did not start"
             yield address[0]
         finally:
-            if server.poll() is None:
-                for worker in psutil.Process(server.pid).children(recursive=True):
-                    worker.kill()
-                server.kill()
+            server.terminate()
 
 
 # Not for the whole session: while Playwright is open, no other test can start an event loop.
