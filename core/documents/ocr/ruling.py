@@ -36,6 +36,9 @@ def lift_rules(white: Pixels, letter: float) -> list[Rule]:
         mask = cv2.dilate(_draw(labels, kept), kernel(3, 3))
         erased |= cv2.transpose(mask) if axis else mask
     white[erased.view(bool)] = 255
+    # A descender that crosses its underline is joined up again.
+    mended = cv2.morphologyEx(white, cv2.MORPH_OPEN, kernel(1, 0.35 * letter))
+    np.copyto(white, mended, where=erased.view(bool))
     return rules
 
 

@@ -17,6 +17,7 @@ from core.documents.ocr.engine import Pixels, text_likelihood
 _DETECTED_LETTER = 10
 """Pixels of letter height at which the network looks for text."""
 _COLUMN_GAP = 1.3
+_UPRIGHT, _SIDEWAYS = [0, 1, 2, 3], [1, 0, 3, 2]
 
 
 @dataclass(slots=True)
@@ -42,49 +43,85 @@ def find_glyphs(ink: Pixels, letter: float) -> Pixels:
 
 def find_strips(white: Pixels, ink: Pixels, rules: list[Rule], letter: float) -> list[Strip]:
     glyphs = find_glyphs(ink, letter)
-    middles = (glyphs[:, :2] + glyphs[:, 2:]) / 2
-    sizes = glyphs[:, 2:] - glyphs[:, :2]
     cores = _cores(white, letter)
     owner = np.full(len(glyphs), -1)
-    distance = np.full(len(glyphs), np.inf)
-    shared = []
+    nearest = np.full(len(glyphs), np.inf)
+    pieces = []
     for index, (core, vertical) in enumerate(cores):
-        across = 0 if vertical else 1
-        extent = core[2:] - core[:2]
-        reach = max(0.75 * extent[across], 0.45 * letter)
-        near = np.flatnonzero(
-            (
-                abs(middles[:, across] - (core[across] + core[across + 2]) / 2)
-                < extent[across] / 2 + 3 * reach
-            )
-        )
-        outside = np.maximum(core[:2] - middles[near], middles[near] - core[2:]).clip(0)
-        close = (outside[:, across] <= reach) & (outside[:, 1 - across] <= 1.3 * reach)
-        fits = sizes[near, across] <= extent[across] + 2.2 * reach
-        # Ink that joins two lines, such as a descender on a capital, is cut between them.
-        touching = (glyphs[near, :2] < core[2:]).all(axis=1) & (glyphs[near, 2:] > core[:2]).all(
-            axis=1
-        )
-        pieces = glyphs[
-            near[touching & ~fits & (sizes[near, across] < 3 * (extent[across] + reach))]
-        ].copy()
-        pieces[:, across] = pieces[:, across].clip(core[across] - 0.6 * reach)
-        pieces[:, across + 2] = pieces[:, across + 2].clip(None, core[across + 2] + 0.6 * reach)
-        shared.append(pieces)
-        away = outside.sum(axis=1)
-        taken = close & fits & (away < distance[near])
-        owner[near[taken]], distance[near[taken]] = index, away[taken]
+        order = _SIDEWAYS if vertical else _UPRIGHT
+        claimed, distances, shared = _claim(glyphs[:, order], core[order], letter)
+        nearer = distances < nearest[claimed]
+        owner[claimed[nearer]], nearest[claimed[nearer]] = index, distances[nearer]
+        pieces.append(shared[:, order])
     walls = np.array(rules, float).reshape(-1, 4)
     strips = []
     left_over = [glyphs[owner < 0]]
     for index, (_, vertical) in enumerate(cores):
-        own = np.vstack([glyphs[owner == index], shared[index]])
-        for part in _cut(own, walls, vertical, letter):
-            if _is_line(part, vertical, letter):
-                strips.append(_strip(part, vertical))
-            else:
-                left_over.append(part)
-    return _gather(np.vstack(left_over), strips, walls, ink.shape, letter)
+        own = np.vstack([glyphs[owner == index], pieces[index]])
+        for line in [own] if vertical else _unstack(own, ink, letter):
+            for part in _cut(line, walls, vertical, letter):
+                if _is_line(part, vertical, letter):
+                    strips.append(_strip(part, vertical))
+                else:
+                    left_over.append(part)
+    strays = _gather(np.vstack(left_over), strips, walls, ink.shape, letter)
+    boxes = np.array([strip.box for strip in strips if len(strip.glyphs) > 1]).reshape(-1, 4)
+    return strips + [stray for stray in strays if _is_lone_value(stray, boxes, white, letter)]
+
+
+def _claim(glyphs: Pixels, core: Pixels, letter: float) -> tuple[Pixels, Pixels, Pixels]:
+    """The glyphs that may be a horizontal line's own, and how far each lies from its core.
+
+    Also its share of ink that joins two lines, such as a descender on a capital below.
+    """
+    thickness = core[3] - core[1]
+    reach = max(0.75 * thickness, 0.45 * letter)
+    near = np.flatnonzero((glyphs[:, 1] < core[3] + reach) & (glyphs[:, 3] > core[1] - reach))
+    boxes = glyphs[near]
+    middles, heights = (boxes[:, :2] + boxes[:, 2:]) / 2, boxes[:, 3] - boxes[:, 1]
+    outside = np.maximum(core[:2] - middles, middles - core[2:]).clip(0)
+    fits = heights <= thickness + 2.2 * reach
+    own = fits & (outside <= [1.3 * reach, reach]).all(axis=1)
+    crosses = ((boxes[:, :2] < core[2:]) & (boxes[:, 2:] > core[:2])).all(axis=1)
+    shared = boxes[crosses & ~fits & (heights < 3 * (thickness + reach))]
+    shared[:, 1::2] = shared[:, 1::2].clip(core[1] - 0.6 * reach, core[3] + 0.6 * reach)
+    return near[own], outside[own].sum(axis=1), shared
+
+
+def _unstack(glyphs: Pixels, ink: Pixels, letter: float) -> list[Pixels]:
+    """Lines set so tightly that the network saw one, parted along the palest row between them."""
+    heights = glyphs[:, 3] - glyphs[:, 1]
+    letters = heights[heights > 0.45 * letter]
+    if len(letters) < 4:
+        return [glyphs]
+    usual = int(np.percentile(letters, 70))
+    left, top, right, bottom = _strip(glyphs).box
+    if bottom - top < 2.05 * usual:
+        return [glyphs]
+    profile = ink[top:bottom, left:right].sum(axis=1)
+    margin = int(0.8 * usual)
+    row = margin + int(profile[margin:-margin].argmin())
+    if profile[row] > 0.35 * min(profile[:row].max(), profile[row:].max()):
+        return [glyphs]
+    above, below = glyphs.copy(), glyphs.copy()
+    above[:, 3], below[:, 1] = above[:, 3].clip(None, top + row), below[:, 1].clip(top + row)
+    halves = (half[half[:, 3] - half[:, 1] >= 0.35 * heights] for half in (above, below))
+    return [line for half in halves for line in _unstack(half, ink, letter)]
+
+
+def _is_lone_value(stray: Strip, lines: Pixels, white: Pixels, letter: float) -> bool:
+    """Whether ink that the network passed over stands clear, and in a row or column of text."""
+    left, top, right, bottom = stray.box
+    reach = round(0.5 * letter)
+    own = white[top:bottom, left:right]
+    around = white[max(0, top - reach) : bottom + reach, max(0, left - reach) : right + reach]
+    if own.min() > 165 or (around < 190).sum() > 1.25 * (own < 190).sum():
+        return False
+    x, y = (left + right) / 2, (top + bottom) / 2
+    heights = lines[:, 3] - lines[:, 1]
+    in_row = abs((lines[:, 1] + lines[:, 3]) / 2 - y) < 0.3 * heights
+    in_column = (lines[:, 0] < x) & (x < lines[:, 2]) & (abs(lines[:, 1] - y) < 6 * letter)
+    return bool(in_column.any() or (in_row & (abs(lines[:, 0] - x) < 40 * letter)).any())
 
 
 def _cores(white: Pixels, letter: float) -> list[tuple[Pixels, bool]]:
@@ -147,7 +184,8 @@ def chains(glyphs: Pixels, shape: tuple[int, ...], letter: float, vertical: bool
 def _gather(
     glyphs: Pixels, strips: list[Strip], walls: Pixels, shape: tuple[int, ...], letter: float
 ) -> list[Strip]:
-    """`strips`, with the ink that none has claimed: joined to one, or as strips of its own."""
+    """Join unclaimed ink to the `strips` that it continues. The rest are strips of their own."""
+    strays = []
     sizes = glyphs[:, 2:] - glyphs[:, :2]
     glyphs = glyphs[(sizes[:, 1] < 1.9 * letter) & (sizes[:, 0] < 4 * letter)]
     boxes = np.array([strip.box for strip in strips], float).reshape(-1, 4)
@@ -166,8 +204,8 @@ def _gather(
                     break
             else:
                 if 0.55 * letter <= bottom - top < 1.9 * letter or is_dash(strip, letter):
-                    strips.append(strip)
-    return strips
+                    strays.append(strip)
+    return strays
 
 
 def is_dash(strip: Strip, letter: float) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
+from core.documents.characters import from_symbol_font, superscript, tidy
 from core.documents.grids import as_page
 from core.documents.model import Cell, Page, Paragraph, Table
-from core.documents.office.characters import from_symbol_font, superscript, tidy
 from core.documents.office.package import Package
 from core.documents.office.word_styles import (
     Numbering,
@@ -18,6 +18,7 @@ from core.documents.office.word_styles import (
     value,
     whole,
 )
+from core.documents.plain.wrapping import rejoin
 from core.documents.source import check_count
 from utils import limits
 
@@ -47,7 +48,7 @@ class _Text:
 
 def parse(name: str, content: bytes) -> tuple[list[Page], list[str]]:
     story = _Story(Package(name, content))
-    page = as_page(story.read())
+    page = as_page(rejoin(story.read()))
     return [page], [notice for kind, notice in _NOTICES.items() if kind in story.seen]
 
 

@@ -10,10 +10,10 @@ from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from core.documents.characters import from_symbol_font, superscript, tidy
 from core.documents.grids import as_page, cell_name, sheet_tables
 from core.documents.model import Cell, Page, Paragraph
 from core.documents.office import number_formats
-from core.documents.office.characters import from_symbol_font, superscript, tidy
 from core.documents.office.package import Package
 from core.documents.office.word_styles import Properties, is_on, properties_of, whole
 from core.documents.source import check_count, damaged

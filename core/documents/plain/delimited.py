@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from itertools import islice
 
+from core.documents.characters import tidy
 from core.documents.grids import as_page, cell_name, sheet_tables
 from core.documents.model import Cell, Page
-from core.documents.office.characters import tidy
 from core.documents.plain.decoding import decode_text
 from core.documents.source import check_count
 from utils import limits

@@ -2,22 +2,14 @@
 
 import re
 
+from core.documents.characters import tidy
 from core.documents.grids import as_page
 from core.documents.model import Page, Paragraph, Table
 from core.documents.plain.columns import RULE, find_table
 from core.documents.plain.decoding import decode_text
 from core.documents.plain.delimited import best_separator, read_sheet
+from core.documents.plain.wrapping import LABEL, MARKER, OPEN_END, joined, rejoin, running_heads
 
-_MARKER = re.compile(
-    r"""(?x)
-    (?: PART\s+(\d+|[IVX]+)\b | (END\s+OF\s+)?SECTION\b | \#{1,6}\s | [-*•·▪●◦–]\s
-      | (\d{1,2}|[A-Za-z]|([A-Z])\4|[ivx]{2,4}) [.)] (\s|$|(?=[A-Z][a-z]))
-      | \((\d{1,2}|[A-Za-z]|[ivx]{2,4})\) (\s|$)
-      | \d{1,2}(\.\d{1,2})+\.? (\s+(?=[A-Z][A-Za-z]{2}|[A-Z]\w*[-/ ][A-Z])|$)
-    )"""
-)
-_LABEL = re.compile(r"[A-Z][^:.]{0,40}(:\s|\s?\.{3,}|\s=\s)")
-_OPEN_END = re.compile(r"(?i)([,(&/]|\b(a|an|and|as|at|by|for|from|in|of|on|or|the|to|with))$")
 _NARROWEST_WRAP = 50
 _WIDEST_WRAP = 135
 
@@ -30,7 +22,7 @@ def parse(name: str, content: bytes) -> tuple[list[Page], list[str]]:
     bare = len(re.findall(rf"{separator}(?!\s|\d{{3}}\b)", text)) if separator in ",;" else 0
     if share > 0.5 and width > 2 and bare > len(lines):
         return read_sheet(name, text, separator)
-    return [as_page(_blocks(name, lines))], []
+    return [as_page(rejoin(_blocks(name, lines)))], []
 
 
 def _wrap_width(lines: list[str]) -> float:
@@ -43,6 +35,7 @@ def _wrap_width(lines: list[str]) -> float:
 def _blocks(name: str, lines: list[str]) -> list[Paragraph | Table]:
     width = _wrap_width(lines)
     blocks: list[Paragraph | Table] = []
+    heads = running_heads([tidy(line) for line in lines])
     previous = ""
     index = 0
     while index < len(lines):
@@ -53,15 +46,17 @@ def _blocks(name: str, lines: list[str]) -> list[Paragraph | Table]:
             continue
         line = lines[index].expandtabs()
         index += 1
-        words = " ".join(line.split())
+        words = tidy(line)
         if not words or RULE.fullmatch(words):
             # A number that stands alone still belongs to the text after it.
             previous = previous if _is_bare_marker(previous) else ""
             continue
         last = blocks[-1] if previous else None
-        if isinstance(last, Paragraph) and _continues(previous, line, width):
-            broken_word = re.search(r"\w-$", last.text)
-            last.text += words if broken_word else f" {words}"
+        if words in heads:
+            blocks.append(Paragraph(words))
+            line = ""
+        elif isinstance(last, Paragraph) and _continues(previous, line, width):
+            last.text = joined(last.text, words)
         else:
             heading = re.match(r"#{1,6} ", words)
             blocks.append(
@@ -79,24 +74,19 @@ def _continues(previous: str, line: str, width: float) -> bool:
     """Whether `line` goes on with the paragraph whose last line is `previous`."""
     words, before = line.strip(), previous.strip()
     full = len(previous) + 1 + len(words.split()[0]) > 0.85 * width
-    if _MARKER.match(words):
-        # "... in accordance with NEMA MG" / "1. Motors shall": only a sure open end overrules.
-        return (
-            full
-            and bool(_OPEN_END.search(before))
-            and words[0].isdigit()
-            and not (before.endswith((",", " and", " or")))
-        )
+    if MARKER.match(words):
+        # "... a ratio of" and then "2.5 MBH", but not "...; and" and then "2. Motors".
+        return full and words[0].isdigit() and bool(re.search(r" (of|to|at|than|be)$", before))
     if _is_bare_marker(previous):
         return True
     if before.startswith("#"):
         return False
-    if _LABEL.match(words) and not _OPEN_END.search(before):
+    if LABEL.match(words) and not OPEN_END.search(before):
         return False
     if words[0].islower():
         return full or not re.search(r"[.:]$", before)
     if before.isupper() != words.isupper() and (before.isupper() or before.endswith(".")):
         return full and not before.isupper() and words.endswith(".")
-    marker = re.match(r"\s*\S+\s+", previous) if _MARKER.match(before) else None
+    marker = re.match(r"\s*\S+\s+", previous) if MARKER.match(before) else None
     hanging = marker is not None and len(line) - len(line.lstrip()) == marker.end()
-    return full or bool(_OPEN_END.search(before)) or (hanging and not before.endswith(":"))
+    return full or bool(OPEN_END.search(before)) or (hanging and not before.endswith(":"))

@@ -5,6 +5,10 @@ import re
 _RAISED = str.maketrans(
     "0123456789+-−=()abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
 )
+_PLAIN = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    {"\u2011": "-", "\xad": "", "\u200b": "", "\ufeff": ""}
+)
+_THOUSANDS_SPACE = re.compile(r"(?<=\d)[\xa0\u202f\u2009](?=\d{3}\b)")
 _SYMBOL_FONTS = {
     "symbol": dict(
         zip(
@@ -39,7 +43,9 @@ def from_symbol_font(text: str, font: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Single spaces, and no blank lines."""
+    """Single spaces, no blank lines, and digits and brackets of ordinary width."""
+    if not text.isascii():
+        text = _THOUSANDS_SPACE.sub("", text).translate(_PLAIN)
     if "\n" not in text and "\r" not in text:
         return " ".join(text.split())
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
