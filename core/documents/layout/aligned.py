@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from core.documents.layout.columns import Column, find_columns_in, placed, second_block
-from core.documents.layout.headers import header_height, headings
+from core.documents.layout.headers import header_height, header_slots
 from core.documents.layout.lines import Row, middle
 from core.documents.layout.markers import is_marker, may_be_marker
 from core.documents.layout.rules import Ruling, Strokes
@@ -102,7 +102,17 @@ def _run_end(rows: list[Row], start: int, rules: Strokes) -> int:
 
 def _all_line_up(row: Row, full: list[Row]) -> bool:
     others = [line for earlier in full[-6:] for line in earlier]
-    return not is_marker(row[0].words[0].text) and all(_lines_up(line, others) for line in row)
+    return not _is_item(row) and _lines_up(row[-1], others) and not _bridges(row, full[-1])
+
+
+def _is_item(row: Row) -> bool:
+    """`1. Voltage:  480 V` is a clause, where `1. Stem  Steel` under a header is a table's row."""
+    first = row[0]
+    if may_be_marker(first.text):
+        return is_marker(first.text) or len(row[1].words) > 4
+    return is_marker(first.words[0].text) and (
+        first.text[-1] in ":." or not first.text[0].isdigit()
+    )
 
 
 def _wraps_a_cell(row: Row, widest: Row, step: float) -> bool:
@@ -184,7 +194,8 @@ def _read(rows: list[Row], ruling: Ruling) -> list[Table | list[Row]]:
             side = [[line for line in row if (line.box.x0 < x) == left] for row in rows]
             pieces += tables_and_text([row for row in side if row], ruling)
         return pieces
-    return [_table(texts, columns, ruling.horizontal)]
+    table = _table(texts, columns, ruling.horizontal)
+    return [table] if table.rows > 1 and table.columns > 1 else []
 
 
 def _holds_together(rows: list[Row], texts: list[TextRow], count: int) -> bool:
@@ -218,9 +229,11 @@ def _table(rows: list[TextRow], columns: list[Column], rules: Strokes) -> Table:
     height = header_height(rows, ruled_below, len(columns))
     body = _body_rows(rows[height:], ruled_below[height:])
     ys = _edges([*([row] for row in rows[:height]), *body])
-    slots = _header_slots(rows[:height], columns, xs, ys, rules)
+    slots = header_slots(rows[:height], columns, xs, ys, rules)
+    labels = [row.cells[0, 0][0].bold for row in rows[height:] if row.cells.keys() > {(0, 0)}]
+    sections = sum(labels) <= len(labels) / 2
     for group, (y0, y1) in zip(body, pairwise(ys[height:]), strict=True):
-        slots += _row_slots(group, xs, y0, y1)
+        slots += _row_slots(group, xs, y0, y1, sections)
     return table_of(slots, ruled=False)
 
 
@@ -243,26 +256,10 @@ def _body_rows(rows: list[TextRow], ruled_below: list[bool]) -> list[list[TextRo
     return [group for band in bands for group in logical_rows(band, boxed)]
 
 
-def _header_slots(
-    rows: list[TextRow], columns: list[Column], xs: list[float], ys: list[float], rules: Strokes
+def _row_slots(
+    group: list[TextRow], xs: list[float], y0: float, y1: float, sections: bool
 ) -> list[Slot]:
-    found = headings(rows, columns, rules)
-    slots: list[Slot] = []
-    # Each heading reaches up to the one above it, and the lowest down to the body.
-    for number, ((first, last), _, bottom, words) in enumerate(found):
-        stack = [i for i, h in enumerate(found) if h[0][0] <= last and first <= h[0][1]]
-        y0 = max((slots[i].y1 for i in stack if i < number), default=ys[0])
-        y1 = ys[bottom + 1] if stack[-1] > number else ys[len(rows)]
-        slots.append(Slot(xs[first], min(y0, ys[bottom]), xs[last + 1], y1, words))
-    if rows:
-        for x0, x1 in pairwise(xs):
-            y0 = max((s.y1 for s in slots if s.x0 <= x0 < s.x1), default=ys[0])
-            if y0 < ys[len(rows)]:
-                slots.append(Slot(x0, y0, x1, ys[len(rows)]))
-    return slots
-
-
-def _row_slots(group: list[TextRow], xs: list[float], y0: float, y1: float) -> list[Slot]:
+    """`sections`: a lone bold label is the title of a section, since labels are not bold."""
     merged: list[tuple[int, int, list[Word]]] = []
     cells = sorted((item for row in group for item in row.cells.items()), key=lambda item: item[0])
     for (first, last), words in cells:
@@ -270,7 +267,7 @@ def _row_slots(group: list[TextRow], xs: list[float], y0: float, y1: float) -> l
             merged[-1] = (merged[-1][0], max(last, merged[-1][1]), merged[-1][2] + words)
         else:
             merged.append((first, last, words))
-    if len(merged) == 1 and merged[0][0] == 0 and group[0].bold:
+    if len(merged) == 1 and merged[0][0] == 0 and group[0].bold and sections:
         return [Slot(xs[0], y0, xs[-1], y1, merged[0][2])]
     used = {column for first, last, _ in merged for column in range(first, last + 1)}
     merged += [(column, column, []) for column in range(len(xs) - 1) if column not in used]

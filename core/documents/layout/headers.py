@@ -1,9 +1,11 @@
 """The header of a table without vertical rules: wrapped headings, and groups over columns."""
 
 import re
+from itertools import pairwise
 
 from core.documents.layout.columns import Column
 from core.documents.layout.rules import Strokes
+from core.documents.layout.slots import Slot
 from core.documents.layout.wrapping import Span, TextRow, is_number, is_quantity
 from core.documents.model import Box, Word
 
@@ -44,7 +46,26 @@ def header_height(rows: list[TextRow], ruled_below: list[bool], count: int) -> i
     return 0
 
 
-def headings(rows: list[TextRow], columns: list[Column], rules: Strokes) -> list[Heading]:
+def header_slots(
+    rows: list[TextRow], columns: list[Column], xs: list[float], ys: list[float], rules: Strokes
+) -> list[Slot]:
+    found = _headings(rows, columns, rules)
+    slots: list[Slot] = []
+    # Each heading reaches up to the one above it, and the lowest down to the body.
+    for number, ((first, last), _, bottom, words) in enumerate(found):
+        stack = [i for i, h in enumerate(found) if h[0][0] <= last and first <= h[0][1]]
+        y0 = max((slots[i].y1 for i in stack if i < number), default=ys[0])
+        y1 = ys[bottom + 1] if stack[-1] > number else ys[len(rows)]
+        slots.append(Slot(xs[first], min(y0, ys[bottom]), xs[last + 1], y1, words))
+    if rows:
+        for x0, x1 in pairwise(xs):
+            y0 = max((s.y1 for s in slots if s.x0 <= x0 < s.x1), default=ys[0])
+            if y0 < ys[len(rows)]:
+                slots.append(Slot(x0, y0, x1, ys[len(rows)]))
+    return slots
+
+
+def _headings(rows: list[TextRow], columns: list[Column], rules: Strokes) -> list[Heading]:
     """Lines that stand over the same columns are one heading."""
     found: list[Heading] = []
     for index, row in enumerate(rows):
@@ -94,6 +115,7 @@ def _widened(
     repeated = names.count(own) > 1 and own[:1] not in "(["
     left, right = columns[span[0]]
     astride = span[0] < span[1] or not left <= centre <= right
+    astride |= min(abs(centre - (left + right) / 2), abs(box.x0 - left), abs(box.x1 - right)) > size
     hanging = sum(s[0] not in lower and s[1] not in lower for s in rows[index].cells) > 0
     if not (astride or alike or repeated or (hanging and own[:1].isupper())):
         return span

@@ -63,28 +63,28 @@ def find_networks(ruling: Ruling) -> list[Network]:
 
 
 def _closures(strokes: list[Stroke], others: list[Stroke], tolerance: float) -> list[Stroke]:
-    """The missing sides of an open table: lines through the ends of its rules."""
+    """The missing sides of an open table: lines through the ends of its outermost rules."""
     if not others:
         return []
     low, high = min(s.at for s in others), max(s.at for s in others)
+    first, last = min(s.start for s in others), max(s.end for s in others)
     sides = []
-    for ends in (
-        [(s.start, s.at) for s in strokes if s.start < low - 3 * tolerance],
-        [(s.end, s.at) for s in strokes if s.end > high + 3 * tolerance],
+    for edge, outward, ends in (
+        (low, -1, [(s.start, s.at) for s in strokes if s.start < low + tolerance]),
+        (high, 1, [(s.end, s.at) for s in strokes if s.end > high - tolerance]),
     ):
-        snapped = snap((end for end, _ in ends), 2 * tolerance)
+        beyond = [(end, at) for end, at in ends if outward * (end - edge) > 3 * tolerance]
+        snapped = snap((end for end, _ in beyond), 2 * tolerance)
         level = defaultdict(list)
-        for end, at in ends:
+        for end, at in beyond:
             level[snapped[end]].append(at)
         for end, places in level.items():
             if len(places) >= 2 or len(strokes) == 1:
-                sides.append(
-                    Stroke(
-                        end,
-                        min(*places, *(s.start for s in others)),
-                        max(*places, *(s.end for s in others)),
-                    )
-                )
+                sides.append(Stroke(end, min(*places, first), max(*places, last)))
+        # A shaded header has sides where the rows under it have none.
+        places = [at for end, at in ends if abs(end - edge) <= 3 * tolerance]
+        if len(places) > 2 and not beyond:
+            sides.append(Stroke(edge, min(places), max(places)))
     return sides
 
 
@@ -92,12 +92,12 @@ def find_slots(network: Network, tolerance: float) -> list[Slot]:
     """The smallest closed rectangle at each top left corner."""
     flat, upright = network
     sides, lids = _closures(flat, upright, tolerance), _closures(upright, flat, tolerance)
-    if sides and lids:
-        left, right = min(s.start for s in flat), max(s.end for s in flat)
-        lids = [Stroke(lid.at, left, right) for lid in lids]
+    left, right = min((s.start for s in flat), default=0), max((s.end for s in flat), default=0)
+    drawn = {s.at for s in flat}
+    lids = [lid if lid.at in drawn else Stroke(lid.at, left, right) for lid in lids]
     horizontal = Strokes(join([*flat, *lids], tolerance) if lids else flat)
     vertical = Strokes(join([*upright, *sides], tolerance) if sides else upright)
-    reach = 2 * tolerance if sides or lids else tolerance
+    reach = 2 * tolerance if len(vertical.all) > len(upright) else tolerance
     met = _crossings(horizontal, vertical, reach)
     if sum(map(len, met)) > MAX_CROSSINGS:
         return []

@@ -12,7 +12,7 @@ COLUMN_GAP = 0.8
 """A space wider than this many ems parts two lines."""
 _TYPEWRITER_GAP = 1.45
 _BUCKET = 4.0
-_LEADER = re.compile(r"(?:[.·…_] ?){4,}|…{2,}")
+_LEADER = re.compile(r"(?:[.·…_] ?){4,}|…{2,}|[–—]{5,}")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 
 Row = list[Line]

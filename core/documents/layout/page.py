@@ -18,7 +18,7 @@ from core.documents.layout.markers import is_marker, may_be_marker
 from core.documents.layout.paragraphs import paragraphs_in
 from core.documents.layout.regions import find_columns, stand_in
 from core.documents.layout.ruled import find_ruled_tables
-from core.documents.layout.rules import NO_RULING, Rule, Ruling, tidy
+from core.documents.layout.rules import NO_RULING, Rule, Ruling, Strokes, tidy
 from core.documents.layout.turning import main_angle, turn_box, turn_word
 from core.documents.model import Line, Mark, Page, Paragraph, Table, Word
 
@@ -106,7 +106,9 @@ def _lay_out_upright(
                 blocks.append(places[part.box])
                 continue
             for piece in tables_and_text(part, ruling) if tables else [part]:
-                blocks += [piece] if isinstance(piece, Table) else _paragraphs(piece)
+                blocks += (
+                    [piece] if isinstance(piece, Table) else _paragraphs(piece, ruling.horizontal)
+                )
     for table in ruled:
         loose += [line for cell in table.cells for line in _cell_lines(cell.words)]
     loose.sort(key=lambda line: (round(line.box[3] / 3), line.box[0]))
@@ -127,13 +129,13 @@ def _around_tables(column: list[Row]) -> Iterator[Line | list[Row]]:
         yield run
 
 
-def _paragraphs(rows: list[Row]) -> list[Paragraph]:
+def _paragraphs(rows: list[Row], rules: Strokes) -> list[Paragraph]:
     paragraphs = []
     for scattered, run in groupby(map(_phrases, rows), key=lambda row: len(row) > 1):
         if scattered:
-            paragraphs += [p for row in run for line in row for p in paragraphs_in([line])]
+            paragraphs += [p for row in run for line in row for p in paragraphs_in([line], rules)]
         else:
-            paragraphs += paragraphs_in([row[0] for row in run])
+            paragraphs += paragraphs_in([row[0] for row in run], rules)
     return paragraphs
 
 

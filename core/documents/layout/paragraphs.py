@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from core.documents.layout.lines import line_of, middle
 from core.documents.layout.markers import BULLETS, is_marker, may_be_marker
+from core.documents.layout.rules import Strokes
 from core.documents.model import Box, Line, Paragraph
 
 _LABEL = re.compile(r"[A-Z][^:.,;]{0,38}:(?: |$)")
@@ -12,13 +13,14 @@ _HEADING = re.compile(
     r"(?:PART \d|SECTION \d\d|END OF SECTION|NOTES?\s*\d*:|\d\d ?\d\d ?\d\d\b.? -)"
 )
 _UNFINISHED = re.compile(
-    r"(?:[,&(/-]|\b(?:a|an|and|as|at|be|by|for|from|in|is|of|on|or|per|than|the|to|with))$",
+    r"(?:[,&(/-]|\b(?:a|an|and|as|at|be|by|for|from|in|is|of|on|or|per|section|than|the|to|with))$",
     re.IGNORECASE,
 )
+_DIVIDER = re.compile(r"[-*=#~]{8,}")
 _ALTERNATIVE = re.compile(r"[;,] (?:and|or)$", re.IGNORECASE)
 
 
-def paragraphs_in(lines: list[Line]) -> list[Paragraph]:
+def paragraphs_in(lines: list[Line], rules: Strokes) -> list[Paragraph]:
     """`lines` run down one column, one to a baseline."""
     if not lines:
         return []
@@ -27,11 +29,20 @@ def paragraphs_in(lines: list[Line]) -> list[Paragraph]:
     for index in range(1, len(lines)):
         nearby = lines[max(0, index - 8) : index + 8]
         margin = max(line.box[2] for line in nearby if line.size < 1.3 * lines[index].size)
-        if _continues(runs[-1], lines[index], margin, leading):
+        parted = _is_ruled_off(lines[index - 1], lines[index], rules)
+        if not parted and _continues(runs[-1], lines[index], margin, leading):
             runs[-1].append(lines[index])
         else:
             runs.append([lines[index]])
     return [_paragraph(run) for run in runs]
+
+
+def _is_ruled_off(above: Line, below: Line, rules: Strokes) -> bool:
+    """By a row of asterisks, or by a rule that is more than an underline."""
+    return bool(_DIVIDER.fullmatch(above.text) or _DIVIDER.fullmatch(below.text)) or any(
+        rule.start < above.box.x0 - 0.5 and rule.end > max(above.box.x1, below.box.x1) + 0.5
+        for rule in rules.between(middle(above), middle(below))
+    )
 
 
 def _paragraph(lines: list[Line]) -> Paragraph:
@@ -54,7 +65,7 @@ def _leading(lines: list[Line]) -> float:
         for above, below in pairwise(lines)
         if len(above.words) >= 5
         and not may_be_marker(below.words[0].text)
-        and (below.text[0].islower() or _UNFINISHED.search(above.text[-6:]))
+        and (below.text[0].islower() or _UNFINISHED.search(above.text[-9:]))
     )
     return min(max(steps[len(steps) // 2], 1.1), 2.6) if steps else 1.3
 
@@ -70,7 +81,7 @@ def _continues(run: list[Line], line: Line, margin: float, leading: float) -> bo
         return False
     first = line.words[0]
     full = last.box.x1 + first.box.width + 1.2 * size > margin
-    unfinished = bool(_UNFINISHED.search(last.text[-6:])) and not _ALTERNATIVE.search(last.text)
+    unfinished = bool(_UNFINISHED.search(last.text[-9:])) and not _ALTERNATIVE.search(last.text)
     hanging = _hanging_edge(run[0])
     in_line = abs(line.box.x0 - (last.box.x0 if run[1:] else hanging or last.box.x0)) < 0.4 * size
     if _starts_item(line, last, full and in_line, hanging is not None or unfinished):
@@ -118,7 +129,7 @@ def _starts_item(line: Line, last: Line, wraps: bool, expected: bool) -> bool:
     if _is_tabbed_number(line):
         return True
     ended = last.text[-1] in ".:;" or bool(_ALTERNATIVE.search(last.text))
-    capital = not line.words[1].text[0].islower()
+    capital = line.words[1].text.lstrip("[(")[:1].isupper()
     if is_marker(first):
         if not wraps or ended:
             return True

@@ -13,7 +13,7 @@ from core.documents.model import Word
 
 def refine(slots: list[Slot]) -> list[Slot]:
     xs = sorted({x for slot in slots for x in (slot.x0, slot.x1)})
-    slots = [part for slot in slots for part in _by_known_columns(slot, xs)]
+    slots = [part for slot in slots for part in by_known_columns(slot, xs)]
     bands: dict[tuple[float, float], list[Slot]] = defaultdict(list)
     for slot in slots:
         bands[slot.y0, slot.y1].append(slot)
@@ -31,10 +31,10 @@ def _cut(slot: Slot, xs: list[float]) -> list[Slot]:
     return parts
 
 
-def _by_known_columns(slot: Slot, xs: list[float]) -> list[Slot]:
+def by_known_columns(slot: Slot, xs: list[float], hole: bool = False) -> list[Slot]:
     """Carries the header's columns down through rows that have no vertical rules."""
     inner = xs[bisect_right(xs, slot.x0) : bisect_left(xs, slot.x1)]
-    if not inner or len(slot.words) < 2 or any(word.angle for word in slot.words):
+    if not inner or len(slot.words) < 2 - hole or any(word.angle for word in slot.words):
         return [slot]
     lines = find_lines(slot.words)
     used: set[int] = set()
@@ -47,6 +47,8 @@ def _by_known_columns(slot: Slot, xs: list[float]) -> list[Slot]:
         )
         crossed.update(inner[first:last])
         used.add(first)
+    if hole and not crossed:
+        return _cut(slot, inner)
     if len(used) < max(2, 0.6 * (len(inner) + 1)) or crossed.total() > 0.1 * len(lines):
         return [slot]
     if len(lines) == len(word_rows(slot.words)):

@@ -43,13 +43,41 @@ def find_columns(lines: list[Line], ruling: Ruling, depth: int = 0) -> Iterator[
         return
     beside = [line for row in rows[cut.first : cut.last] for line in row]
     x = (cut.x0 + cut.x1) / 2
-    for part in (
-        [line for row in rows[: cut.first] for line in row],
-        [line for line in beside if line.box[0] < x],
-        [line for line in beside if line.box[0] >= x],
-        [line for row in rows[cut.last :] for line in row],
-    ):
+    above = [line for row in rows[: cut.first] for line in row]
+    below = [line for row in rows[cut.last :] for line in row]
+    sides = []
+    for side in ([ln for ln in beside if ln.box[0] < x], [ln for ln in beside if ln.box[0] >= x]):
+        own = rows_of(side)
+        head = _attached(own, rows[max(0, cut.first - 3) : cut.first])
+        tail = _attached(own[head:][::-1], rows[cut.last : cut.last + 3])
+        above += [line for row in own[:head] for line in row]
+        below += [line for row in own[len(own) - tail :] for line in row]
+        sides.append([line for row in own[head : len(own) - tail] for line in row])
+    for part in (above, *sides, below):
         yield from find_columns(part, ruling, depth + 1)
+
+
+def _attached(rows: list[Row], outside: list[Row]) -> int:
+    """How many rows at one end of a column are the rest of a block that lies beyond the gutter."""
+
+    def space(first: Line, second: Line) -> float:
+        return first.box.gap(second.box)[1] / min(first.size, second.size)
+
+    if not rows:
+        return 0
+    spaces = [
+        space(line, other)
+        for line in rows[0]
+        for row in outside
+        for other in row
+        if line.words and other.words and abs(line.box.x0 - other.box.x0) < 2 * line.size
+    ]
+    if not spaces or min(spaces) > 1.1:
+        return 0
+    for index, (row, following) in enumerate(pairwise(rows[:8])):
+        if space(row[0], following[0]) > max(min(spaces), 0) + 0.6:
+            return index + 1
+    return 0
 
 
 def _best_cut(rows: list[Row], lines: list[Line], ruling: Ruling) -> _Gutter | None:

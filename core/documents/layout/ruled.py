@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from core.documents.layout.lattice import Network, find_networks, find_slots, groups
 from core.documents.layout.lines import find_lines, middle, rows_of, typical_size
+from core.documents.layout.outskirts import with_outskirts
 from core.documents.layout.refining import refine
 from core.documents.layout.rules import Ruling
 from core.documents.layout.slots import Slot, align, extent, table_of
@@ -37,6 +38,7 @@ def find_ruled_tables(
     """The tables, and the words outside them."""
     pool = _Pool(words)
     tables: list[Table] = []
+    grids: list[list[Slot]] = []
     boxes: list[Box] = []
     networks = [(_bounds(n), n) for n in find_networks(ruling)]
     # Inner networks come first, so that a frame is known by the tables that it holds.
@@ -54,9 +56,14 @@ def find_ruled_tables(
             # A sideways table is read when the page is turned its way.
             sideways = 5 * sum(word.angle == 0 for word in held) < len(held)
             if not sideways and _is_tabular(part) and not _heads_open_rows(part, pool, size):
-                tables.append(table_of(part, ruled=True))
+                grids.append(part)
                 boxes.append(extent(part))
                 pool.taken.update(map(id, held))
+    for part in grids:
+        size = typical_size([word for slot in part for word in slot.words])
+        whole = with_outskirts(part, pool.within, ruling.horizontal, size)
+        pool.taken.update(id(word) for slot in whole[len(part) :] for word in slot.words)
+        tables.append(table_of(whole, ruled=True))
     return tables, [word for word in words if id(word) not in pool.taken]
 
 

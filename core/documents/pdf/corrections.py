@@ -64,17 +64,13 @@ def without_struck(
 
 def _is_strike(rule: Rule, words: list[Word]) -> bool:
     """It begins and ends with the text, which a grid line or a dimension line does not."""
-    boxes, size = sorted(word.box for word in words), words[0].size
+    boxes, size, text = sorted(word.box for word in words), words[0].size, words[0].text
+    fraction_bar = "/" in text and rule.x1 - rule.x0 < 1.5 * size
     return (
         abs(rule.x0 - boxes[0].x0) < 0.7 * size
         and abs(rule.x1 - boxes[-1].x1) < 1.3 * size
         and all(b.x0 - a.x1 < 5 * size for a, b in pairwise(boxes))
-        and not (
-            len(words) == 1
-            and (
-                len(words[0].text) == 1 or ("/" in words[0].text and rule.x1 - rule.x0 < 1.5 * size)
-            )
-        )
+        and (len(words) > 1 or not (len(text) == 1 or fraction_bar))
     )
 
 

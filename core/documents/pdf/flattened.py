@@ -232,7 +232,7 @@ def _add_drawings(
         own, box = strokes[shape], shape.box
         if shape in found.shapes:
             continue
-        if len(own) == 1 and len(own[0]) > 2 and is_tick(own[0]):
+        if len(own) == 1 and 2 < len(own[0]) < 12 and box.width > 4.5 and is_tick(own[0]):
             add(Mark("check", box), shape)
         elif is_cross([(stroke[0], stroke[-1]) for stroke in own]):
             add(_cross(box), shape)
