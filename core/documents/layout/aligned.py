@@ -150,6 +150,8 @@ def _fits(row: Row, full: list[Row], widest: Row, parted: bool, titled: bool) ->
     if titled and (len(widest) < 3 or new_header or len(row) != len(widest)):
         return False
     if parted:
+        if len(full) == 1 and not all(_lines_up(line, row) for line in widest[1:]) and len(row) < 3:
+            return False
         if len(full) == 1 and not bridges and len(row) >= 3 and 0 <= len(row) - len(widest) <= 1:
             return True
         if new_header and len(row) != len(widest):

@@ -144,6 +144,10 @@ def second_block(rows: list[TextRow], count: int) -> int | None:
     for column in range(2, count - 1):
         if has_colons(0) and has_colons(column):
             return column
+        titled = rows[0].cells.keys() == {(0, 0), (column, column)}
+        valued = len(rows) > 2 and all(len(row.cells) == count for row in rows[1:3])
+        if count == 2 * column and is_labels(column) and titled and valued and not rows[1].bold:
+            return column
         if column > 4 or not (is_labels(0) and is_labels(column)):
             continue
         if is_bold(0) and is_bold(column) and not is_bold(1) and not is_bold(column + 1):

@@ -55,7 +55,8 @@ def without_leaders(words: Iterable[Word]) -> list[Word]:
             if dots >= 3:
                 del kept[-dots:]
             dots = 0
-        if len(text) < 2 or not _LEADER.search(text):
+        # A bracketed blank is an option that the specifier left unedited.
+        if len(text) < 2 or not _LEADER.search(text) or "[_" in text:
             kept.append(word)
         elif word.angle == 0:
             kept += _around_leaders(word)

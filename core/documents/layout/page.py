@@ -121,7 +121,9 @@ def _around_tables(column: list[Row]) -> Iterator[Line | list[Row]]:
     for row in column:
         for line in row:
             if not line.words:
-                yield from ([run, line] if run else [line])
+                if run:
+                    yield run
+                yield line
                 run = []
         if text := [line for line in row if line.words]:
             run.append(text)

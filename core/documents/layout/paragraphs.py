@@ -64,7 +64,8 @@ def _leading(lines: list[Line]) -> float:
         (middle(below) - middle(above)) / below.size
         for above, below in pairwise(lines)
         if len(above.words) >= 5
-        and not may_be_marker(below.words[0].text)
+        and not is_marker(below.words[0].text)
+        and not _is_tabbed_number(below)
         and (below.text[0].islower() or _UNFINISHED.search(above.text[-9:]))
     )
     return min(max(steps[len(steps) // 2], 1.1), 2.6) if steps else 1.3
@@ -84,7 +85,9 @@ def _continues(run: list[Line], line: Line, margin: float, leading: float) -> bo
     unfinished = bool(_UNFINISHED.search(last.text[-9:])) and not _ALTERNATIVE.search(last.text)
     hanging = _hanging_edge(run[0])
     in_line = abs(line.box.x0 - (last.box.x0 if run[1:] else hanging or last.box.x0)) < 0.4 * size
-    if _starts_item(line, last, full and in_line, hanging is not None or unfinished):
+    if _starts_item(
+        line, last, (full or unfinished) and in_line, hanging is not None or unfinished
+    ):
         return False
     lower = line.text[0].islower()
     if last.bold != line.bold and last.words[-1].bold != first.bold:
@@ -115,6 +118,8 @@ def _hanging_edge(line: Line) -> float | None:
 
 
 def _is_tabbed_number(line: Line) -> bool:
+    if len(line.words) < 2:
+        return False
     first, second = line.words[:2]
     return may_be_marker(first.text) and second.box.x0 - first.box.x1 > 0.7 * line.size
 
@@ -140,4 +145,7 @@ def _starts_item(line: Line, last: Line, wraps: bool, expected: bool) -> bool:
 
 
 def _next_in_list(last: Line, line: Line) -> bool:
-    return may_be_marker(last.words[0].text) and abs(last.box.x0 - line.box.x0) < 0.6 * line.size
+    """Under the marker of the item before; a number that merely began a line is none."""
+    marker = last.words[0].text
+    numbered = is_marker(marker) or (may_be_marker(marker) and not is_marker(line.words[0].text))
+    return numbered and abs(last.box.x0 - line.box.x0) < 0.6 * line.size

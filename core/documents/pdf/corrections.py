@@ -85,7 +85,7 @@ def with_check_boxes(
         words, used = _drawn_boxes(words, squares, shapes)
     if ticks or any(word.text == "☐" for word in words):
         crosses = [word for word in words if word.text in _CROSSES]
-        spent = set()
+        spent: set[int] = set()
         for word in words:
             if word.text == "☐":
                 inner = [cross for cross in crosses if word.box.holds(*cross.box.center)]

@@ -139,7 +139,7 @@ def _add_highlights(found: Flattened, colour: Colour, shapes: list[Shape], page:
     bright = _is_highlighter(colour)
     if not bright and max(colour) < 0.8 and all(shape.opacity > 0.9 for shape in shapes):
         return
-    taken = []
+    taken: list[tuple[Shape, Box, bool]] = []
     for shape in shapes:
         translucent = shape.opacity < 0.9
         for box in _painted(shape, colour):

@@ -43,7 +43,7 @@ class Display:
 
     def __init__(self, page: pymupdf.Page) -> None:
         self.rotation = page.rotation
-        *_, self.dx, self.dy = page.rotation_matrix
+        self.dx, self.dy = page.rotation_matrix.e, page.rotation_matrix.f
 
     def box(self, box: tuple[float, float, float, float]) -> Box:
         if not self.rotation:

@@ -15,7 +15,7 @@ from core.documents.pdf.glyphs import font_table, is_bold, raised, with_plain_fr
 
 _ASCENT, _DESCENT = 0.8, 0.2
 """Fonts declare wild heights, so every word gets the same box about its baseline."""
-_TOKEN = re.compile(rf"[{BULLETS}](?=[^\W\d_])|[._…]{{4,}}|(?:(?![._…]{{4}})\S)+")
+_TOKEN = re.compile(rf"[{BULLETS}](?=[^\W\d_])|\S*\[_\S*|[._…]{{4,}}|(?:(?![._…]{{4}})\S)+")
 _PLAIN_TOKEN = re.compile(r"\S+")
 _SPECIAL = re.compile(rf"[{BULLETS}]|[._…]{{4}}")
 _BOLD_FLAG = 16
@@ -46,7 +46,8 @@ def read_words(
     for block in page.get_text("rawdict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]:
         for line in block.get("lines", ()):
             angle = _angle(*line["dir"])
-            if angle is None:
+            slant = min(map(abs, line["dir"]))
+            if angle is None or (slant > 0.25 and _is_watermark(line)):
                 continue
             walls = horizontal if angle % 180 else vertical
             for span in line["spans"]:
@@ -54,7 +55,7 @@ def read_words(
                     if index or not runs or not _absorb(runs[-1], run, walls):
                         runs.append(run)
     runs = _with_stray_superscripts_joined(_without_overprints(runs))
-    rotation, (_, _, _, _, dx, dy) = page.rotation, page.rotation_matrix
+    rotation, dx, dy = page.rotation, page.rotation_matrix.e, page.rotation_matrix.f
     words = []
     for run in runs:
         size = run.size
@@ -66,6 +67,11 @@ def read_words(
         text = run.text if run.text.isascii() else with_plain_fractions(run.text)
         words.append(Word(text, box, size, run.bold, angle))
     return words, [run.colour for run in runs]
+
+
+def _is_watermark(line: dict[str, Any]) -> bool:
+    """Large slanting text, such as DRAFT, would otherwise land in the cells that it crosses."""
+    return all(span["size"] >= 28 for span in line["spans"])
 
 
 def _angle(dx: float, dy: float) -> int | None:
@@ -169,8 +175,7 @@ def _absorb(word: _Run, run: _Run, walls: Strokes) -> bool:
         gap > 0.14 * size
         or abs(rise) > 0.4 * size
         or word.text in BULLETS
-        or _SPECIAL.search(run.text)
-        or _SPECIAL.search(word.text)
+        or ((_SPECIAL.search(run.text) or _SPECIAL.search(word.text)) and "[" not in word.text)
         or _walls(walls, word.end - 0.5, run.start + 0.5, word.baseline - 0.3 * size, word.angle)
     ):
         return False
