@@ -1,0 +1,84 @@
+"""What a schedule or a specification can ask of a product."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from core.review.catalogue import Choice
+from core.review.lexicon import Terms
+from core.review.measures import Measure
+from core.review.model import Evidence
+from core.review.places import Place
+from core.review.standards import Standard
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """Any one of these standards."""
+
+    standards: tuple[Standard, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """Any one of these options, or none of them when forbidden."""
+
+    choice: Choice
+    options: frozenset[str]
+    parts: frozenset[str] = frozenset()
+    words: frozenset[str] = frozenset()
+    forbidden: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    """Any one of these wordings, said of the subject."""
+
+    wordings: tuple[Terms, ...]
+    subject: frozenset[str] = frozenset()
+    parts: frozenset[str] = frozenset()
+    forbidden: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Makers:
+    names: tuple[str, ...]
+    closed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Basis:
+    """The schedule's basis of design: a maker, a model, or both in one cell."""
+
+    text: str
+    is_model: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    """Its status does not depend on the submittal."""
+
+    status: Literal["review", "not_applicable"]
+    reason: str
+
+
+Demand = Measure | Listing | Pick | Feature | Makers | Basis | Settled
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    name: str
+    value: str
+    demand: Demand
+    conditional: bool = False
+    """It holds only in circumstances that the rules cannot check."""
+
+
+@dataclass(frozen=True, slots=True)
+class Requirement:
+    source: Literal["schedule", "spec"]
+    label: str
+    place: Place
+    ask: Ask
+
+    def evidence(self) -> Evidence:
+        return self.place.evidence(self.label, self.ask.value)

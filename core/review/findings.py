@@ -1,0 +1,147 @@
+"""Verdicts as findings, with ids that survive a re-run and a resubmittal."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from core.review.demands import Basis, Makers, Pick, Requirement, Settled
+from core.review.judging.judge import Judge
+from core.review.judging.pairing import in_conflict, pair
+from core.review.judging.verdict import WORST_FIRST, Verdict
+from core.review.lexicon import squash
+from core.review.measures import Measure
+from core.review.model import Finding, Topic
+from core.review.submittals.selection import Selection
+from core.review.tags import tag_key
+
+
+@dataclass(slots=True)
+class Case:
+    """A finding with what is needed to judge it again on new evidence."""
+
+    finding: Finding
+    requirements: tuple[Requirement, ...]
+    judge: Judge | None
+
+
+def _topic(requirement: Requirement) -> Topic:
+    demand = requirement.ask.demand
+    if isinstance(demand, Basis | Makers):
+        return "model" if isinstance(demand, Basis) and demand.is_model else "manufacturer"
+    if isinstance(demand, Measure) and demand.meaning.attribute:
+        minor = demand.meaning.attribute.broad and demand.in_prose and demand.meaning.parts
+        return "other" if minor else demand.meaning.attribute.topic
+    return "other"
+
+
+def _coordination(requirement: Requirement, verdict: Verdict) -> list[str]:
+    demand = requirement.ask.demand
+    if verdict.status != "deviates":
+        return []
+    if isinstance(demand, Pick):
+        return ["refrigerant safety"] if demand.choice.coordination else []
+    if not isinstance(demand, Measure) or not demand.meaning.attribute:
+        return []
+    ducted = demand.meaning.facets.get("service", frozenset()) & {"duct", "vent", "intake"}
+    unpiped = demand.key == "connection" and (
+        ducted or not demand.meaning.facets.get("service") and demand.quantity.in_base()[0] > 110
+    )
+    return ["ductwork"] if unpiped else list(demand.meaning.attribute.affects)
+
+
+def make_case(
+    tag: str | None, requirements: Sequence[Requirement], verdict: Verdict, judge: Judge | None
+) -> Case:
+    first = requirements[0]
+    sides = {requirement.source: requirement.evidence() for requirement in requirements}
+    finding = Finding(
+        id="",
+        tag=tag,
+        attribute=first.ask.name,
+        status=verdict.status,
+        reason=verdict.reason,
+        schedule=sides.get("schedule"),
+        spec=sides.get("spec"),
+        submitted=verdict.evidence() if verdict.status != "not_applicable" else None,
+        topic=_topic(first),
+        coordination=_coordination(first, verdict),
+    )
+    return Case(finding, tuple(requirements), judge)
+
+
+def joint_verdict(
+    requirements: Sequence[Requirement], verdicts: Sequence[Verdict], judge: Judge
+) -> Verdict:
+    """Both documents bind: the worse verdict stands, and a conflict outranks both."""
+    if len(requirements) == 1:
+        return verdicts[0]
+    scheduled, clause = requirements
+    if isinstance(clause.ask.demand, Makers) and verdicts[0].status == "complies":
+        return verdicts[0]
+    # One submitted value answers both, even if only one wording led to it.
+    found = [v for v in verdicts if v.status != "not_shown"] or list(verdicts)
+    if len(found) == 1 and isinstance(clause.ask.demand, Measure | Pick):
+        missing = scheduled if found[0] is verdicts[1] else clause
+        found.append(judge.on_statement(missing, found[0]))
+    worst = min(found, key=lambda verdict: WORST_FIRST.index(verdict.status))
+    if in_conflict(scheduled, clause, judge.dossier.vocabulary):
+        reason = f"The schedule asks for {scheduled.ask.value} and the specification for {clause.ask.value}; nothing meets both."
+        return replace(worst, status="conflict", reason=reason)
+    return worst
+
+
+def unsubmitted_cases(selection: Selection) -> Iterator[Case]:
+    for requirement in selection.scheduled.requirements if selection.scheduled else ():
+        demand = requirement.ask.demand
+        if isinstance(demand, Settled) and demand.status == "not_applicable":
+            verdict = Verdict(demand.status, demand.reason)
+        else:
+            verdict = Verdict("not_shown", f"{selection.tag} is not in this submittal.")
+        yield make_case(selection.tag, [requirement], verdict, None)
+
+
+def submitted_cases(judges: Sequence[Judge], clauses: Sequence[Requirement]) -> list[Case]:
+    """Each unit's scheduled values, then the clauses, once for all units where they agree."""
+    cases: list[Case] = []
+    by_clause: list[list[Case]] = [[] for _ in clauses]
+    for judge in judges:
+        selection = judge.dossier.selection
+        scheduled = selection.scheduled.requirements if selection.scheduled else []
+        pairs = pair(scheduled, clauses, judge.dossier.vocabulary)
+        for index, requirement in enumerate(scheduled):
+            both = [requirement, clauses[pairs[index]]] if index in pairs else [requirement]
+            verdict = joint_verdict(both, [judge.verdict(side) for side in both], judge)
+            cases.append(make_case(selection.tag, both, verdict, judge))
+        paired = set(pairs.values())
+        for index, clause in enumerate(clauses):
+            if index not in paired:
+                by_clause[index].append(
+                    make_case(selection.tag, [clause], judge.verdict(clause), judge)
+                )
+    for alike in by_clause:
+        if len(alike) == len(judges) and len({_gist(case.finding) for case in alike}) == 1:
+            alike = alike[:1]
+            alike[0].finding.tag = None
+        cases += alike
+    return cases
+
+
+def _gist(finding: Finding) -> tuple[object, ...]:
+    decided = finding.status in ("complies", "deviates") and finding.submitted
+    return (
+        finding.status,
+        finding.reason,
+        finding.submitted.value if decided and finding.submitted else None,
+    )
+
+
+def number(findings: Sequence[Finding]) -> None:
+    """Give ids that depend on the tag and the requirement, never on the submittal."""
+    seen: Counter[str] = Counter()
+    for finding in findings:
+        side = finding.schedule or finding.spec
+        asked = (side.label, side.value if not finding.schedule else "") if side else ()
+        key = "|".join((tag_key(finding.tag or ""), *map(squash, (finding.attribute, *asked))))
+        seen[key] += 1
+        finding.id = hashlib.sha256(f"{key}|{seen[key]}".encode()).hexdigest()[:12]

@@ -1,0 +1,111 @@
+"""The anatomy that all tables share: banners, headers and the labels of each cell."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from core.documents.model import Cell, Table
+from core.review.labels import Path
+from core.review.lexicon import fold
+
+Row = list[Cell | None]
+
+_NUMERIC = re.compile(r"[<>≤≥~±(]? ?-?\.?\d[\d.,/ x:'\"°%()+-]*(?:[a-z°%\"'/.() 0-9-]{0,12})", re.I)
+
+
+def text_of(cell: Cell | None) -> str:
+    return fold(cell.text) if cell else ""
+
+
+def label_of(cell: Cell | None) -> str:
+    """A heading's words, with those that a narrow column broke put together again."""
+    return fold(re.sub(r"(?<=[A-Za-z]-)\n", "", cell.text)).rstrip(":") if cell else ""
+
+
+def is_numeric(text: str) -> bool:
+    return bool(_NUMERIC.fullmatch(text))
+
+
+def filled(row: Iterable[Cell | None]) -> list[Cell]:
+    """The distinct cells of a row or column that hold text."""
+    return list({id(cell): cell for cell in row if cell and cell.text.strip()}.values())
+
+
+def is_banner(row: Row) -> bool:
+    """Whether the row is one piece of text across the table: a title, a section or a note."""
+    cells = filled(row)
+    if len(row) < 2 or not cells or len(cells) > 2:
+        return False
+    widest = max(cells, key=lambda cell: sum(other is cell for other in row))
+    if sum(cell is widest for cell in row) >= max(2, 0.75 * len(row)):
+        return len(cells) == 1 or widest.column_span > 5
+    return len(cells) == 1 and len(row) > 2 and cells[0] is row[0] and cells[0].row_span == 1
+
+
+def transposed(rows: Sequence[Row]) -> list[Row]:
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def column_paths(header: Sequence[Row], columns: int) -> list[Path]:
+    """Each column's headings, from the top down."""
+    header = _spread_groups(header)
+    return [
+        tuple(label_of(cell) for cell in filled(row[column] for row in header))
+        for column in range(columns)
+    ]
+
+
+def _spread_groups(header: Sequence[Row]) -> Sequence[Row]:
+    """Where a file cannot merge cells, a group's heading stands over its first column only."""
+    cells = [cell for row in header for cell in filled(row)]
+    if len(header) < 2 or any(c.box or c.column_span > 1 or c.row_span > 1 for c in cells):
+        return header
+    spread = [list(row) for row in header]
+    for depth, row in enumerate(spread[:-1]):
+        for column in range(1, len(row)):
+            below = spread[depth + 1][column - 1 : column + 1]
+            same_group = all(upper[column] is upper[column - 1] for upper in spread[:depth])
+            if not text_of(row[column]) and all(map(text_of, below)) and same_group:
+                row[column] = row[column - 1]
+    return spread
+
+
+@dataclass(slots=True)
+class Grid:
+    titles: list[Cell]
+    rows: list[Row]
+    """Neither banners nor empty."""
+    sections: list[str]
+    """For each row, the banner that it stands under."""
+    banners: list[Cell]
+    """Those below the titles."""
+
+    @property
+    def columns(self) -> int:
+        return len(self.rows[0]) if self.rows else 0
+
+
+def grid_of(rows: Sequence[Row]) -> Grid:
+    grid, section = Grid([], [], [], []), ""
+    for row in rows:
+        cells = filled(row)
+        if is_banner(row):
+            (grid.banners if grid.rows else grid.titles).extend(cells)
+            section = label_of(cells[0]) if grid.rows and len(cells[0].text) < 70 else section
+        elif cells:
+            grid.rows.append(row)
+            grid.sections.append(section)
+    return grid
+
+
+def rows_of(table: Table) -> list[Row]:
+    """The table's rows without the columns that are empty throughout."""
+    rows = table.grid()
+    used = [
+        column
+        for column in range(table.columns)
+        if any(
+            (cell := row[column]) and cell.column == column and cell.text.strip() for row in rows
+        )
+    ]
+    return [[row[column] for column in used] for row in rows]

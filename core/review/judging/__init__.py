@@ -1,0 +1,1 @@
+"""One requirement and one unit's statements become a verdict."""

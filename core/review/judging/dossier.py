@@ -1,0 +1,139 @@
+"""Everything that a submittal says about one unit, indexed for each kind of question."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.review.catalogue import Choice
+from core.review.cells import cell_measures
+from core.review.labels import Vocabulary
+from core.review.lexicon import Terms
+from core.review.measures import Measure
+from core.review.mentions import Mention, mentions, phrases
+from core.review.prose import sentence_measures, subject_of
+from core.review.standards import Standard, find_standards
+from core.review.submittals.selection import Selection
+from core.review.submittals.statements import Statement
+from core.review.tags import looks_like_model
+
+_WORD = re.compile(r"[A-Za-z]{2}|[A-Za-z]-?\d")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A statement in the vocabulary's terms."""
+
+    measures: tuple[Measure, ...]
+    terms: Terms = ()
+    """What it affirms, in order: its nearest label, then its text."""
+    denied: frozenset[str] = frozenset()
+    context: frozenset[str] = frozenset()
+    """The terms of its headings."""
+    named: tuple[tuple[Mention, bool], ...] = ()
+    """Each with whether it is affirmed."""
+    standards: tuple[Standard, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    measure: Measure
+    statement: Statement
+
+
+class Readings:
+    """Reads each statement once, however many units it holds for."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self._known: dict[tuple[object, ...], Reading] = {}
+
+    def of(self, statement: Statement) -> Reading:
+        key = (statement.path, statement.text, statement.in_prose)
+        if key not in self._known:
+            self._known[key] = self._read(statement)
+        return self._known[key]
+
+    def _read(self, statement: Statement) -> Reading:
+        vocabulary, path, text = self.vocabulary, statement.path, statement.text
+        read = sentence_measures if statement.in_prose else cell_measures
+        measures = () if path in (("Model",), ("Tag",)) else tuple(read(path, text, vocabulary))
+        label = vocabulary.content(path[-1]) if path and not statement.in_prose else ()
+        context = frozenset(term for part in path[-2:] for term in vocabulary.content(part))
+        if not _WORD.search(text):
+            return Reading(measures, label, context=context)
+        subject = subject_of(text, vocabulary)
+        terms, denied, named = list(label), set(), []
+        for span in phrases(text):
+            phrase = text[slice(*span)]
+            negation = vocabulary.language.negation.search(
+                re.sub(r"(?i)\bno[.-]|\bnon-?\w", "___", phrase)
+            )
+            cut = negation.start() if negation else len(phrase)
+            terms += vocabulary.content(phrase[:cut])
+            denied.update(vocabulary.content(phrase[cut:]))
+            for piece, affirmed in ((phrase[:cut], True), (phrase[cut:], False)):
+                found = mentions(piece, text, (*path, subject), vocabulary) if piece else ()
+                named += [(mention, affirmed) for mention in found]
+        labelled = f"{path[-1]} {text}" if label and len(path[-1]) < 30 else text
+        standards = find_standards(labelled, vocabulary.language)
+        return Reading(measures, tuple(terms), frozenset(denied), context, tuple(named), standards)
+
+
+class Dossier:
+    def __init__(
+        self, statements: Sequence[Statement], selection: Selection, readings: Readings
+    ) -> None:
+        self.selection, self.readings = selection, readings
+        self.vocabulary = readings.vocabulary
+        self.statements = statements
+        self.facts: dict[str | None, list[Fact]] = {}
+        self._by_term: dict[str, list[Statement]] = {}
+        self.named: dict[Choice, list[tuple[Mention, bool, Statement]]] = {}
+        self.standards: list[tuple[Standard, Statement]] = []
+        indexed = set()
+        for statement in statements:
+            reading = readings.of(statement)
+            for measure in reading.measures:
+                self.facts.setdefault(measure.key, []).append(Fact(measure, statement))
+            for mention, affirmed in reading.named:
+                self.named.setdefault(mention.choice, []).append((mention, affirmed, statement))
+            self.standards += [(standard, statement) for standard in reading.standards]
+            # A column of numbers repeats its heading; once is enough to find it by.
+            wording = (reading.terms, reading.denied, statement.supply, statement.models)
+            if wording not in indexed:
+                indexed.add(wording)
+                for term in {*reading.terms, *reading.denied}:
+                    self._by_term.setdefault(term, []).append(statement)
+
+    def holding(self, terms: Iterable[str]) -> list[Statement]:
+        """The statements that hold any of the terms."""
+        return list({id(s): s for term in terms for s in self._by_term.get(term, ())}.values())
+
+    def rarity(self, term: str) -> float:
+        return 1 / (1 + len(self._by_term.get(term, ())) / 8)
+
+    def spelled(self, term: str) -> str:
+        """The submittal's spelling of a long word that the requirement mistypes by a letter."""
+        if len(term) < 8 or term in self._by_term or not term.isalpha():
+            return term
+        alike = [t for t in self._by_term if t[:3] == term[:3] and abs(len(t) - len(term)) <= 1]
+        if not alike:
+            return term
+        from rapidfuzz.distance import OSA
+
+        return next((other for other in alike if OSA.distance(term, other) == 1), term)
+
+    @cached_property
+    def candidates(self) -> list[str]:
+        return self.selection.candidates
+
+    def only_some_models(self, statement: Statement) -> bool:
+        """Whether a sentence, or the one that it continues, holds for some of the models only."""
+        if not self.candidates or statement.models:
+            return False
+        text = f"{' '.join(statement.path[-1:])} {statement.text}".lower()
+        named = [
+            model for model in self.candidates if looks_like_model(model) and model.lower() in text
+        ]
+        return 0 < len(named) < len(self.candidates)

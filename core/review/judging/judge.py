@@ -1,0 +1,157 @@
+"""Every requirement's verdict for one unit."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.review.demands import Basis, Feature, Listing, Makers, Pick, Requirement, Settled
+from core.review.judging.amounts import judge_amount
+from core.review.judging.arithmetic import compare_amounts
+from core.review.judging.dossier import Dossier
+from core.review.judging.identity import Identity
+from core.review.judging.matching import Circumstances
+from core.review.judging.verdict import Verdict
+from core.review.judging.wording import (
+    NOT_STATED,
+    closest,
+    judge_feature,
+    judge_listing,
+    judge_pick,
+)
+from core.review.lexicon import fold
+from core.review.measures import Measure
+from core.review.quantities import Quantity
+
+
+class Judge:
+    def __init__(self, dossier: Dossier, identity: Identity) -> None:
+        self.dossier, self._identity = dossier, identity
+        unit = dossier.selection.scheduled
+        demands = [requirement.ask.demand for requirement in unit.requirements] if unit else []
+        scheduled = [demand for demand in demands if isinstance(demand, Measure)]
+        coded = (s for s in dossier.statements if s.code is not None and s.supply == "included")
+        ordered = [measure for s in coded for measure in dossier.readings.of(s).measures]
+        known = [measure.quantity for measure in scheduled if measure.quantity.unit]
+        self._around = Circumstances(scheduled, ordered, known + _water_rise(scheduled))
+
+    def verdict(self, requirement: Requirement) -> Verdict:
+        ask = requirement.ask
+        verdict = self._by_demand(requirement)
+        if verdict is None or (verdict.statement is None and verdict.status == "review"):
+            near = (
+                closest(f"{ask.name} {ask.value}", self.dossier)
+                if not isinstance(ask.demand, Basis | Makers)
+                else []
+            )
+            verdict = replace(
+                verdict or Verdict("not_shown", NOT_STATED), statement=next(iter(near), None)
+            )
+        return self.tempered(verdict, requirement)
+
+    def tempered(self, verdict: Verdict, requirement: Requirement) -> Verdict:
+        """Hand to the engineer what the evidence does not quite carry."""
+        if verdict.status not in ("complies", "deviates"):
+            return verdict
+        statement, doubt = verdict.statement, ""
+        if requirement.place.doubtful or (statement and statement.place.doubtful):
+            doubt = "The scan is unclear here: check the digits."
+        elif statement and self.dossier.only_some_models(statement):
+            doubt = "It is said of some models only, and none is selected."
+        elif verdict.status == "deviates" and requirement.ask.conditional:
+            doubt = "The requirement has a condition: check that it holds here."
+        elif self.dossier.selection.presumed and requirement.source == "schedule":
+            doubt = "The submittal has no tag, and may be for another unit of this schedule."
+        return (
+            replace(verdict, status="review", reason=f"{verdict.reason} {doubt}")
+            if doubt
+            else verdict
+        )
+
+    def on_statement(self, requirement: Requirement, found: Verdict) -> Verdict:
+        """Judge by one statement that is known to be the relevant one, whatever its label."""
+        demand, statement = requirement.ask.demand, found.statement
+        if statement is None or statement.supply != "included":
+            return found
+        alone = Dossier([statement], self.dossier.selection, self.dossier.readings)
+        if not isinstance(demand, Measure):
+            return Judge(alone, self._identity)._by_demand(requirement) or Verdict(
+                "not_shown", NOT_STATED
+            )
+        facts = [
+            fact.measure
+            for key in {None, demand.key}
+            for fact in alone.facts.get(key, ())
+            if fact.measure.quantity.dimension == demand.quantity.dimension
+            if fact.measure.quantity.text in fold(found.value)
+            or fold(found.value) in fact.measure.value
+        ]
+        if len(facts) != 1:
+            return Verdict("not_shown", NOT_STATED)
+        status, reason = compare_amounts(
+            demand, facts[0], alone.vocabulary, requirement.source == "schedule"
+        )
+        return Verdict(status, reason, statement, facts[0].value)
+
+    def _by_demand(self, requirement: Requirement) -> Verdict | None:
+        dossier, selection = self.dossier, self.dossier.selection
+        match requirement.ask.demand:
+            case Settled(status, reason):
+                return Verdict(status, reason)
+            case Listing() as listing:
+                return judge_listing(listing, dossier)
+            case Pick() as pick:
+                return judge_pick(pick, dossier)
+            case Feature() as feature:
+                return judge_feature(feature, dossier)
+            case Makers() as makers:
+                basis = selection.scheduled.basis(is_model=False) if selection.scheduled else []
+                return self._identity.judge_list(makers, basis)
+            case Basis() as basis_of_design:
+                return self._identity.judge_basis(basis_of_design, selection)
+            case Measure() as measure:
+                return self._amount(measure, requirement)
+
+    def _amount(self, measure: Measure, requirement: Requirement) -> Verdict | None:
+        if excuse := self._other_voltage(measure):
+            return Verdict("not_applicable", excuse)
+        verdict = judge_amount(
+            measure, self.dossier, self._around, requirement.source == "schedule"
+        )
+        if measure.in_prose and (verdict is None or verdict.status != "complies"):
+            # "A 4 inch alarm bell" is not met by any size if the bell is not included.
+            wording = tuple(
+                sorted(measure.meaning.near_words - self.dossier.vocabulary.lexicon.soft)
+            )
+            thing = judge_feature(Feature((wording,)), self.dossier) if len(wording) > 1 else None
+            if (
+                thing
+                and thing.status == "deviates"
+                and not (verdict and verdict.status == "deviates")
+            ):
+                return thing
+        return verdict
+
+    def _other_voltage(self, measure: Measure) -> str:
+        voltages = [m for m in self._around.scheduled if m.key == "voltage"]
+        for condition in measure.meaning.conditions:
+            if measure.in_prose and condition.dimension == "voltage" and voltages:
+                limited = replace(voltages[0], quantity=condition, numbers=(condition.high,))
+                highest = replace(voltages[0], numbers=(voltages[0].quantity.high,))
+                is_rating = (
+                    measure.key in ("aic", "sccr")
+                    and 0.85 * condition.high <= highest.numbers[0] <= condition.high
+                )
+                if (
+                    not is_rating
+                    and compare_amounts(limited, highest, self.dossier.vocabulary, False)[0]
+                    == "deviates"
+                ):
+                    return f"It is for {condition.text} equipment, and this is {voltages[0].value}."
+        return ""
+
+
+def _water_rise(scheduled: Sequence[Measure]) -> list[Quantity]:
+    """Catalogues rate flow and head loss by temperature rise, which schedules only imply."""
+    entering = [m.quantity for m in scheduled if m.key == "entering_water"]
+    leaving = [m.quantity for m in scheduled if m.key == "leaving_water"]
+    rises = ((one, abs(one.low - other.low)) for one, other in zip(entering, leaving, strict=False))
+    return [replace(one, low=rise, high=rise) for one, rise in rises]

@@ -1,0 +1,258 @@
+"""What a label says a number is: its attribute, unit, qualifiers and conditions."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from core.review.catalogue import Attribute, Catalogue, Choice, Family
+from core.review.lexicon import Terms, fold
+from core.review.quantities import Limit, Quantity, Unit
+
+Path = tuple[str, ...]
+"""A label from its widest heading down to the words nearest the value."""
+
+# How much a word counts towards an attribute: in the nearest part of the path, one up, further.
+_NEARNESS = (1.0, 0.6, 0.45)
+_UNIT_HINT, _UNIT_ALONE, _FAMILY = 0.5, 0.3, 0.2
+SIDES = {"l": "length", "w": "width", "h": "height", "d": "depth"}
+_FOOTNOTE = re.compile(r"\((?:[bde]|\d|notes? [\d, &]+)\)|\*+", re.I)
+_UNIT_START = re.compile(r"(?<![A-Za-z0-9/°-])[A-Za-z°%\"']")
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    attribute: Attribute | None
+    unit: Unit | None
+    """Printed with the value or in the label; otherwise the attribute's usual one."""
+    unit_printed: bool = True
+    facets: dict[str, frozenset[str]] = field(default_factory=dict)
+    conditions: tuple[Quantity, ...] = ()
+    """Numbers in the label: "at 47 °F"."""
+    parts: frozenset[str] = frozenset()
+    """The parts of the product that the nearest heading names."""
+    words: frozenset[str] = frozenset()
+    """The terms that nothing above accounts for."""
+    near_words: frozenset[str] = frozenset()
+    """Those of `words` that stand nearest the value."""
+    terms: frozenset[str] = frozenset()
+    limit: Limit | None = None
+    """What "min." or "max." in the label would mean as a direction."""
+    limit_is_near: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Segment:
+    terms: Terms
+    unit: Unit | None
+    conditions: tuple[Quantity, ...]
+
+
+class Vocabulary:
+    """The catalogue as it applies to one family, with a memory of the labels that it has read."""
+
+    def __init__(self, catalogue: Catalogue, family: Family) -> None:
+        self.catalogue, self.family = catalogue, family
+        self.lexicon, self.units = catalogue.lexicon, catalogue.units
+        self.language = catalogue.language
+        self.attributes = catalogue.attributes_for(family)
+        self.own_names = frozenset(
+            terms[-1] for name in family.names if (terms := self.content(name))
+        )
+        """The nouns that the equipment itself goes by."""
+        self._patterns: dict[str, list[tuple[int, Attribute, frozenset[str]]]] = {}
+        for rank, attribute in enumerate(self.attributes.values()):
+            for pattern in attribute.says:
+                self._patterns.setdefault(max(pattern - {"_family"}), []).append(
+                    (rank, attribute, pattern)
+                )
+        self._choices: dict[str, list[Choice]] = {}
+        for choice in catalogue.choices.values():
+            for term in choice.options.first_terms():
+                self._choices.setdefault(term, []).append(choice)
+        self.meaning = lru_cache(maxsize=None)(self._meaning)
+        self._segment = lru_cache(maxsize=None)(self._read_segment)
+
+    def content(self, text: str) -> Terms:
+        return self.lexicon.content(self.lexicon.terms(text))
+
+    def parts_in(self, terms: Terms) -> frozenset[str]:
+        return frozenset(self.catalogue.parts.find(terms))
+
+    def part_names(self, parts: Iterable[str]) -> str:
+        return " ".join(sorted(self.catalogue.part_names[part] for part in parts))
+
+    def choices_starting(self, terms: Terms) -> list[Choice]:
+        """The choices that have an option which starts with one of the terms."""
+        return list(dict.fromkeys(c for term in terms for c in self._choices.get(term, ())))
+
+    def same_parts(self, parts: Iterable[str]) -> frozenset[str]:
+        """The parts with every other name that they go by."""
+        return frozenset(parts).union(*(self.catalogue.same_part.get(part, ()) for part in parts))
+
+    def unit_in(self, text: str) -> tuple[Unit, int, int] | None:
+        """The last unit that a label spells, and where."""
+        found, resume = None, 0
+        for letter in _UNIT_START.finditer(text):
+            start = letter.start()
+            if start < resume or not (spelled := self.units.at(text, start)):
+                continue
+            unit, end, wordlike = spelled
+            before, after = text[:start].rstrip(), text[end:].lstrip(". ")
+            if wordlike and not (
+                (before[-1:] in ("(", "[", ",", "-") and after[:1] in ("", ")", "]", "/", "("))
+                or (not before and not after and (end - start > 1 or not text[0].isalpha()))
+            ):
+                continue
+            if found and wordlike and end - start == 1:
+                continue  # a footnote: "Output, Btu/h (a)"
+            if text[end : end + 1].isdigit() or text[start:end].lower() == "min":
+                continue
+            bracketed = before[-1:] in ("(", "[")
+            if found is None or bracketed or text[: found[1]].rstrip()[-1:] not in ("(", "["):
+                found = (unit, start, end)
+            resume = end
+        return found
+
+    def _read_segment(self, text: str) -> _Segment:
+        text = _FOOTNOTE.sub(" ", fold(text)).strip()
+        conditions = tuple(quantity for quantity in self.units.find(text) if quantity.unit)
+        for quantity in reversed(conditions):
+            text = f"{text[: quantity.start]} {text[quantity.end :]}"
+        unit = None
+        footnoted = re.sub(r"\((?-i:[ac])\)$", "", text)
+        if found := self.unit_in(text := footnoted.strip()):
+            unit, start, end = found
+            # "DB" in a temperature's label is a bulb, and volts and amps name their attribute.
+            if text[start:end].lower() == "db":
+                unit = None if self._is_temperature(text) else unit
+            elif unit.dimension not in ("current", "voltage"):
+                text = f"{text[:start]} {text[end:]}"
+        return _Segment(self.lexicon.terms(text), unit, conditions)
+
+    def _is_temperature(self, text: str) -> bool:
+        return not {"sound", "octav", "band", "loss"} & set(self.lexicon.terms(text))
+
+    def _fitted(self, attribute: Attribute, unit: Unit | None) -> tuple[Unit | None] | None:
+        """The unit as this attribute would read it, or None if it cannot."""
+        usual = attribute.unit
+        if unit is None:
+            return (usual,)
+        if usual is None:
+            if unit.dimension == "percent" and (attribute.ratio or attribute.fraction):
+                return (unit,)
+            return (None,) if unit.dimension == "energy ratio" and not attribute.counts else None
+        if unit.dimension == usual.dimension:
+            return (unit,)
+        meant = self.units.stands_for.get(usual.dimension, {}).get(unit.name)
+        if meant and self.units.by_name[meant].hints == usual.hints:
+            return (self.units.by_name[meant],)
+        return None
+
+    def _recognise(
+        self, segments: list[_Segment], unit: Unit | None
+    ) -> tuple[Attribute | None, Unit | None]:
+        """The attribute whose wording weighs most in the label."""
+        weights = {"_family": _FAMILY}
+        hints = [t for hint in (unit.hints if unit else ()) for t in self.lexicon.phrase(hint)]
+        weights |= dict.fromkeys(hints, _UNIT_HINT)
+        worded = [segment for segment in segments if self.lexicon.content(segment.terms)]
+        for distance, segment in reversed(list(enumerate(worded))):
+            weights |= dict.fromkeys(segment.terms, _NEARNESS[min(distance, 2)])
+        if unit:
+            weights["*"] = _UNIT_ALONE
+        nearest = {*(worded[0].terms if worded else ()), *hints}
+        telling = set(self.lexicon.content(tuple(nearest))) - self.lexicon.neutral
+        best: tuple[float, Attribute | None, Unit | None] = (0, None, unit)
+        for term in weights:
+            for rank, attribute, pattern in self._patterns.get(term, ()):
+                if not pattern <= weights.keys() or any(u <= nearest for u in attribute.unless):
+                    continue
+                fitted = self._fitted(attribute, unit)
+                converted = fitted is not None and unit is not None and fitted[0] != unit
+                if fitted is None or (converted and pattern == {"*"}):
+                    continue
+                # With no unit to go by, a distant heading must not name the number.
+                if unit is None and telling and not pattern & nearest:
+                    facets = self._facets(attribute, worded[:1])
+                    if not facets and not pattern & set(worded[1].terms if worded[1:] else ()):
+                        continue
+                    if not facets and attribute.unit is None:
+                        continue
+                score = sum(map(weights.__getitem__, pattern)) - 0.05 * converted - rank * 1e-5
+                if score > best[0]:
+                    best = (score, attribute, fitted[0])
+        return best[1:]
+
+    def _facets(self, attribute: Attribute, segments: list[_Segment]) -> dict[str, frozenset[str]]:
+        found = {}
+        for key in attribute.facets:
+            facet = self.catalogue.facets[key]
+            for segment in segments:
+                named = facet.options.find(self.lexicon.content(segment.terms))
+                options = {self.family.same.get(option, option) for option in named}
+                if options:
+                    found[key] = frozenset(options.difference(facet.tacit) or options)
+                    break
+        return found
+
+    def _spell_letter(self, path: Path) -> Path:
+        """A lone letter is a side under a heading of sizes, and otherwise a unit."""
+        letter = path[-1].strip(' ."').lower() if len(path) > 1 else ""
+        if len(letter) != 1:
+            return path
+        above = [self._segment(part) for part in path[:-1]]
+        if any(s.unit.dimension == "length" if s.unit else "dimension" in s.terms for s in above):
+            return (*path[:-1], SIDES.get(letter, f"dimension{letter}"))
+        return (*path[:-1], f"({letter.upper()})")
+
+    def _meaning(self, path: Path, unit: Unit | None = None) -> Meaning:
+        """Read a label, given the unit that is printed with the value, if any."""
+        segments = [self._segment(text) for text in reversed(self._spell_letter(path))]
+        unit = unit or next((segment.unit for segment in segments if segment.unit), None)
+        if unit and unit.name in self.family.units:
+            unit = self.units.by_name[self.family.units[unit.name]]
+        attribute, fitted = self._recognise(segments, unit)
+        if attribute and attribute.key in self.family.same:
+            attribute = self.attributes[self.family.same[attribute.key]]
+        facets = self._facets(attribute, segments) if attribute else {}
+        if attribute and "duty" in attribute.facets and unit and "cooling" in unit.hints:
+            facets.setdefault("duty", frozenset({"cooling"}))
+        rests = [self._unexplained(segment, attribute) for segment in segments]
+        named = (self.parts_in(rest) for rest in rests)
+        limits = (
+            limit
+            for segment in segments
+            for word, limit in (("minimum", "at_least"), ("maximum", "at_most"))
+            if word in segment.terms
+        )
+        worded = next((i for i, segment in enumerate(segments) if segment.terms), 0)
+        return Meaning(
+            attribute=attribute,
+            unit=fitted,
+            unit_printed=unit is not None,
+            facets=facets,
+            conditions=tuple(c for segment in segments for c in segment.conditions),
+            parts=next(filter(None, named), frozenset()),
+            words=frozenset().union(*rests),
+            near_words=frozenset(rests[worded] if rests else ()),
+            terms=frozenset(term for segment in segments for term in segment.terms),
+            limit=next(limits, None),  # type: ignore[arg-type]
+            limit_is_near=bool(segments)
+            and not {"minimum", "maximum"}.isdisjoint(segments[worded].terms),
+        )
+
+    def _unexplained(self, segment: _Segment, attribute: Attribute | None) -> Terms:
+        terms = self.lexicon.content(segment.terms)
+        explained = set(self.lexicon.neutral | self.own_names)
+        if attribute:
+            parts = self.parts_in(terms) if attribute.broad else frozenset()
+            explained |= attribute.vocabulary - parts
+            for key in attribute.facets:
+                for start, end, _ in self.catalogue.facets[key].options.spans(terms):
+                    explained.update(terms[start:end])
+        return tuple(term for term in terms if term not in explained)
+
+
+def without_facet(meaning: Meaning, key: str) -> Meaning:
+    return replace(meaning, facets={k: v for k, v in meaning.facets.items() if k != key})

@@ -1,0 +1,1 @@
+"""An equipment schedule becomes units, each with its requirements."""

@@ -1,0 +1,105 @@
+"""A schedule in the form of a panel's: one unit, as `label: value` pairs over its circuits."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from core.documents.model import Box, Cell, Line, Page, Table
+from core.review.grids import column_paths, filled, grid_of, is_numeric, label_of, rows_of, text_of
+from core.review.labels import Path
+from core.review.lexicon import fold
+from core.review.schedules.tables import Record, ScheduleTable, title_near
+
+_FEWEST_PAIRS = 3
+_HEADER_REACH = 130
+_PAIR = re.compile(r"([A-Za-z][^:]{1,34}):\s*(.*)")
+_NAMING = re.compile(
+    r"^(?:branch )?(?:panel(?:board)?|tag|mark|designation|name|unit|equipment)\b(?! type| rating| volt)|schedule$",
+    re.I,
+)
+_NAMED = re.compile(
+    r"(?:panel(?:board)?|schedule)\W+(?:schedule\W+)?[\"']?([A-Z0-9][\w-]{0,9})[\"']?(?: schedule)?$",
+    re.I,
+)
+BRANCH_BREAKERS = "Branch breakers"
+
+
+def form_table(table: Table, page: Page) -> ScheduleTable | None:
+    rows = rows_of(table)
+    grid = grid_of(rows)
+    pairs = [pair for row in rows for pair in _row_pairs(filled(row), page)]
+    if len(pairs) < _FEWEST_PAIRS and table.box:
+        above = table.box._replace(y0=table.box.y0 - _HEADER_REACH, y1=table.box.y0)
+        pairs += _line_pairs(page, above) if _breakers(table) else []
+    titles = [label_of(cell) for cell in grid.titles if len(cell.text) < 80]
+    title = next(iter(titles), "") or title_near(table, page)
+    tag = next((text_of(cell) for (label, *_), cell in pairs if _NAMING.search(label)), "")
+    if not tag and (named := _NAMED.search(title)) and named[1].lower() != "schedule":
+        tag = named[1]
+    fields = [(path, cell) for path, cell in pairs if not _NAMING.search(path[0])]
+    if not tag or len(tag) > 14 or len(fields) < _FEWEST_PAIRS:
+        return None
+    if breakers := _breakers(table):
+        fields.append(((BRANCH_BREAKERS,), breakers))
+        title = title if "panel" in title.lower() else f"{title} panelboard"
+    last = max(cell.row for row in grid.rows for cell in filled(row)) if grid.rows else 0
+    footer = [cell for cell in grid.banners if cell.row > last]
+    return ScheduleTable(title, [Record([tag.strip("\"'")], fields)], footer, table)
+
+
+def _row_pairs(cells: list[Cell], page: Page) -> Iterator[tuple[Path, Cell]]:
+    for cell, following in zip(cells, [*cells[1:], None], strict=False):
+        text = text_of(cell)
+        if text.count(":") > 1 and cell.box:
+            yield from _line_pairs(page, cell.box)
+        elif text.endswith(":") and text.count(":") == 1:
+            if following and ":" not in following.text:
+                yield (label_of(cell),), following
+        else:
+            for line in re.split(r"\n|\s{3,}", cell.text):
+                if (pair := _PAIR.fullmatch(fold(line))) and pair[2]:
+                    yield (
+                        (pair[1],),
+                        Cell(pair[2], cell.row, cell.column, box=cell.box, ref=cell.ref),
+                    )
+
+
+def _line_pairs(page: Page, area: Box) -> Iterator[tuple[Path, Cell]]:
+    lines = [line for line in page.lines if area.holds(*line.box.center)]
+    for line in lines:
+        if not (pair := _PAIR.fullmatch(fold(line.text))):
+            continue
+        if pair[2]:
+            yield (pair[1],), Cell(pair[2], 0, 0, box=line.box, words=line.words)
+        elif (value := _next_right(line, lines)) and ":" not in value.text:
+            yield (pair[1],), Cell(value.text, 0, 0, box=value.box, words=value.words)
+
+
+def _next_right(line: Line, lines: list[Line]) -> Line | None:
+    beside = [
+        other
+        for other in lines
+        if other.box.x0 >= line.box.x1 - 1 and other.box.y0 < line.box.center[1] < other.box.y1
+    ]
+    return min(beside, key=lambda other: other.box.x0, default=None)
+
+
+def _breakers(table: Table) -> Cell | None:
+    """The heading of the circuit table's trip column, if it has one."""
+    trips = (
+        cell for cell in table.cells if re.fullmatch(r"(?i)trip\b.{0,8}|bkr|breaker", text_of(cell))
+    )
+    return max(trips, key=lambda cell: cell.row, default=None)
+
+
+def breaker_counts(table: Table, heading: Cell) -> str:
+    """The circuit table in short: "8 × 20 A, 2 × 30 A"."""
+    rows = table.grid()
+    paths = column_paths(rows[heading.row : heading.row + 1], table.columns)
+    trips = Counter(
+        text_of(row[column]).rstrip(" A")
+        for row in rows[heading.row + 1 :]
+        for column, path in enumerate(paths)
+        if path == (label_of(heading),) and is_numeric(text_of(row[column]))
+    )
+    return ", ".join(f"{count} × {trip} A" for trip, count in sorted(trips.items()))

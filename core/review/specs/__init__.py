@@ -1,0 +1,1 @@
+"""A specification becomes the clauses that bind this equipment."""

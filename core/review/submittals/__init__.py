@@ -1,0 +1,1 @@
+"""A submittal becomes statements, and each unit is given those that are about it."""

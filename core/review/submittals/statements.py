@@ -1,0 +1,73 @@
+"""One thing that a submittal says: a labelled cell or a sentence, and whom it is about."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from core.documents.model import Box
+from core.review.catalogue import Language
+from core.review.labels import Path
+from core.review.places import Place
+
+Supply = Literal["included", "excluded", "offered", "claimed"]
+"""Whether it comes with the product. A vendor's "comply" is a claim, which proves nothing."""
+
+
+@dataclass(slots=True, eq=False)
+class Statement:
+    path: Path
+    text: str
+    place: Place
+    in_prose: bool = False
+    supply: Supply = "included"
+    flag: str = ""
+    """The cell that says whether it is supplied: "Not included"."""
+    tags: tuple[str, ...] = ()
+    """The units that it is about; empty for all."""
+    models: tuple[str, ...] = ()
+    """The models that it is about; empty for all."""
+    listing: int = 0
+    """Numbers the table in which `models` stand among their alternatives; 0 outside one."""
+    row: list["Statement"] = field(default_factory=list)
+    """The cells of its row or column, itself included."""
+    extent: Box | None = None
+    """The box of that row or column."""
+    code: str | None = None
+    """Its code in an ordering guide; empty for the choice that is left blank."""
+    page_tags: tuple[str, ...] = ()
+    page_models: tuple[str, ...] = ()
+    marked: int = 0
+    """1 where a mark points at it, -1 where a mark points at an alternative to it."""
+
+    @property
+    def label(self) -> str:
+        return " / ".join(self.path[-3:])
+
+    @property
+    def shown(self) -> str:
+        return f"{self.text}: {self.flag}" if self.flag else self.text
+
+
+def flagged(text: str, language: Language) -> Supply | None:
+    """What a cell such as "Yes", "Std" or "Not included" says."""
+    if len(text) > 45:
+        return None
+    if language.excluded.search(text):
+        return "excluded"
+    if language.offered.search(text):
+        return "offered"
+    return "included" if language.included.search(text) else None
+
+
+def supply_of(text: str, heading: str, language: Language) -> Supply:
+    """What a sentence's own words, or else its heading, say."""
+    if language.claim_heading.search(heading):
+        return "claimed"
+    if language.excluded_words.search(text):
+        return "excluded"
+    if language.offered_words.search(text) or language.example.search(text):
+        return "offered"
+    if text.startswith(("☑", "☒", "[X]", "[x]", "✓", "✔")):
+        return "included"
+    listed = language.offered_heading.search(heading) and len(heading) < 60
+    plain = language.included_heading.search(heading) and "optional" not in heading.lower()
+    return "offered" if listed and not plain else "included"
