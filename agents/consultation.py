@@ -1,6 +1,6 @@
 """The Expert's turn with a model: only open questions, only their passages, under a budget."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from pydantic import BaseModel
@@ -10,7 +10,7 @@ from agents.intake import Arrival
 from agents.questions import Answer, Batch, Query, Unproven, merge_questions, pack, verify
 from core.documents.model import Document
 from core.documents.reader import plain_text
-from core.review.compare import Comparison, Passage
+from core.review.compare import Comparison
 from services.model import ModelError
 from services.model.tokens import count_tokens
 
@@ -30,7 +30,7 @@ class Consultation:
         self._expert = expert
         self._run = expert.run
         self._comparison = comparison
-        self._texts: dict[tuple[str, int | None], list[str]] = {}
+        self._pages: defaultdict[tuple[str, int | None], str] = defaultdict(str)
         self._document_tokens = 0
         self._tally: Counter[str] = Counter()
         """Questions, by what became of them."""
@@ -61,7 +61,7 @@ class Consultation:
         self._document_tokens += sum(map(count_tokens, skim.texts))
         for page in document.pages:
             text = plain_text(page)
-            self._texts.setdefault((document.name, page.number), []).append(text)
+            self._pages[document.name, page.number] += f"{text}\n"
             if page.number in skim.unread:
                 self._document_tokens += count_tokens(text)
 
@@ -88,7 +88,8 @@ class Consultation:
             self._tally["unanswered"] += len(query.questions)
             return
         try:
-            evidence = verify(answer, batch.cited(query, answer), self._page_texts)
+            passage = batch.cited(query, answer)
+            evidence = verify(answer, passage, self._pages[passage.file, passage.page])
         except Unproven as why:
             self._tally["thrown_away"] += len(query.questions)
             self._expert.log.info(f"Threw an answer away: {why}", question=query.questions[0].id)
@@ -96,9 +97,6 @@ class Consultation:
         for question in query.questions:
             used = self._comparison.answer(question.id, evidence, answer.opinion)
             self._tally["used" if used else "of_no_use"] += 1
-
-    def _page_texts(self, passage: Passage) -> list[str]:
-        return self._texts.get((passage.file, passage.page), [])
 
     def _log(self, sent: int, budget: int) -> None:
         saved = round(100 * (1 - sent / max(1, self._document_tokens)), 1)

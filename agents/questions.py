@@ -1,6 +1,7 @@
 """Packing open questions into as few tokens as will do, and checking the answers."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
@@ -115,26 +116,39 @@ def pack(queries: Iterable[Query], instructions: str, budget: int) -> list[Batch
     return batches
 
 
-def verify(
-    answer: Answer, passage: Passage, page_texts: Callable[[Passage], Sequence[str]]
-) -> Evidence:
+def verify(answer: Answer, passage: Passage, page: str) -> Evidence:
     """The answer as evidence, in the document's own characters. Raises Unproven."""
-    span = find_quote(answer.quote, passage.text)
-    if span is None or not any(find_quote(answer.quote, text) for text in page_texts(passage)):
+    heading, printed = _split(passage.text, page)
+    span = find_quote(answer.quote, printed)
+    if span is None and (with_heading := find_quote(answer.quote, passage.text)):
+        span = 0, max(0, with_heading[1] - len(heading))
+    if span is None or not printed:
         raise Unproven("its quote is not on the cited page")
-    quoted = passage.text[slice(*span)]
+    quote = sentence_around(span, printed)
+    quoted = printed[slice(*span)]
     place = find_quote(answer.value, quoted)
     if place is None or len(answer.value) > LONGEST_VALUE:
         raise Unproven("its value is not in its quote")
     return Evidence(
-        label=" ".join(quoted[: place[0]].split()).strip(" :=|"),
+        label=" ".join((heading or quoted[: place[0]]).split()).strip(" :=|"),
         value=quoted[slice(*place)],
-        quote=sentence_around(span, passage.text),
+        quote=quote,
         file=passage.file,
         page=passage.page,
-        box=list(passage.box) if passage.box else None,
+        box=[round(edge, 1) for edge in passage.box] if passage.box else None,
         cell=passage.cell,
     )
+
+
+def _split(text: str, page: str) -> tuple[str, str]:
+    """A passage's heading, and the rest, which the page prints in one piece.
+
+    A table's cell is offered as `heading: cell`, and its heading stands elsewhere on the page.
+    """
+    for start in (0, *(colon.end() for colon in re.finditer(": ", text))):
+        if find_quote(text[start:], page):
+            return text[:start], text[start:]
+    return text, ""
 
 
 def _key(passage: Passage) -> PassageKey:

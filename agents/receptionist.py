@@ -139,13 +139,22 @@ class Receptionist(Agent):
             )
             return rules
         advice = weigh_opinions(opinions, uploads, rules)
-        self.log.info("Weighed the model's answer", used=advice.used, unproven=advice.unproven)
-        if not advice.used:
+        found, used = triage(advice.uploads, self._catalogue), advice.used
+        known = found.equipment and self._catalogue.family(found.equipment).key
+        if advice.equipment not in (None, found.equipment) and not known:
+            found = triage(advice.uploads, self._catalogue, advice.equipment)
+            used = [*used, f"the equipment for “{advice.equipment}”"]
+        self.log.info("Weighed the model's answer", advice=used, unproven=advice.unproven)
+        if not used:
             return rules
-        self.run.notice(
-            f"The rules were unsure, and the model took {'; '.join(advice.used)}. Check this."
-        )
-        return triage(advice.uploads, self._catalogue, advice.equipment)
+        if found.outcome != "compared":  # a model may widen what is compared, never stop it
+            self.run.notice(
+                f"The model took {'; '.join(used)}, which allows no comparison. "
+                "The rules' choice stands. Check the roles."
+            )
+            return rules
+        self.run.notice(f"The rules were unsure, and the model took {'; '.join(used)}. Check this.")
+        return found
 
 
 def _upload(arrival: Arrival) -> Upload:

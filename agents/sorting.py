@@ -24,8 +24,9 @@ class Advice:
     uploads: list[Upload]
     """With the roles that the model filled in."""
     equipment: str | None = None
+    """In words that the submittal prints."""
     used: list[str] = field(default_factory=list)
-    """Each thing taken from the model, in words."""
+    """Each role taken from the model, in words."""
     unproven: int = 0
 
 
@@ -52,17 +53,13 @@ def weigh_opinions(opinions: BaseModel, uploads: Sequence[Upload], rules: Triage
         if uploads[index].role is None and not reading.sure and opinion.role != reading.role:
             role = opinion.role
             advice.uploads[index] = replace(uploads[index], role=role)
-            advice.used.append(f"{reading.file} for the {role}")
-        open_question = not (reading.sure and reading.equipment) and advice.equipment is None
-        if role == opinion.role == "submittal" and opinion.equipment and open_question:
-            _weigh_equipment(" ".join(opinion.equipment.lower().split()), reading, advice)
+            name = "specification" if role == "spec" else role
+            advice.used.append(f"{reading.file} for a {name}")
+        if role == opinion.role == "submittal" and opinion.equipment and not advice.equipment:
+            words = " ".join(opinion.equipment.lower().split())
+            printed = any(find_quote(words + end, reading.snippet) for end in ("", "s", "es"))
+            if printed and len(words) <= LONGEST_EQUIPMENT:
+                advice.equipment = words
+            else:
+                advice.unproven += 1
     return advice
-
-
-def _weigh_equipment(words: str, reading: Reading, advice: Advice) -> None:
-    printed = any(find_quote(words + plural, reading.snippet) for plural in ("", "s", "es"))
-    if not printed or len(words) > LONGEST_EQUIPMENT:
-        advice.unproven += 1
-    elif words != reading.equipment:
-        advice.equipment = words
-        advice.used.append(f"the equipment for “{words}”")

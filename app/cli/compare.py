@@ -1,5 +1,6 @@
 """`specdesk compare`"""
 
+import gc
 import glob
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -26,6 +27,7 @@ def compare(parser: ArgumentParser, argv: list[str]) -> int:
     if not files:
         parser.error("give a submittal, and a schedule or a specification or both")
     check_outputs({".xlsx": args.out, ".json": args.json}, [path for path, _ in files])
+    gc.set_threshold(100_000)  # nearly all that a review builds lives until the command ends
     with AgentExecutor() as executor, show_progress() as progress:
         if executor.settings.endpoint:
             complain(executor.settings.model_status())

@@ -37,6 +37,8 @@ The burner turndown is generous, and the flame modulates across 20:1 in service.
 The burner door swings aside on two pins for service.
 """
 
+VAGUE = "Hearthline HX-1500\nA quiet steam kettle for any kitchen, at 1,500 MBH.\n"
+
 BROCHURE = (
     "\nOur company has stood by its customers through many long winters, year after year." * 250
 )

@@ -83,6 +83,23 @@ def test_an_answer_that_the_page_does_not_bear_out_is_thrown_away(model_server, 
     assert "1 answer from the model had to be thrown away" in notices
 
 
+@pytest.mark.parametrize(
+    ("quote", "value", "kept"),
+    [
+        ("Input (MBH): 1,500", "1,500", True),
+        ("1,500", "1,500", True),
+        ("Input (MBH): 1,500", "MBH", False),
+        ("Input (MBH)", "Input", False),
+    ],
+)
+def test_a_cell_is_quoted_without_its_heading(model_server, quote, value, kept):
+    model_server.script(says({"Q1": {**HONEST, "passage": "P1", "quote": quote, "value": value}}))
+    pages = ["Model  Input (MBH)\nHX  1,500", BROCHURE]
+    answers, _ = consult(model_server.settings(), [question("Input", "Input (MBH): 1,500")], pages)
+    found = [(evidence.label, evidence.quote) for evidence in answers.values()]
+    assert found == [("Input (MBH)", "1,500")] * kept
+
+
 def test_a_quote_from_another_page_is_thrown_away(model_server):
     model_server.script(says({"Q1": {"passage": "P1", **HONEST}}))
     answers, _ = consult(model_server.settings(), [question("Output", OUTPUT, page=2)])

@@ -7,12 +7,10 @@ import pytest
 
 from agents.executor import AgentExecutor
 from core.documents.reader import Reader
-from tests.agents.papers import BROCHURE, SPEC, SUBMITTAL, answering, entries, write_project
+from tests.agents.papers import BROCHURE, SPEC, SUBMITTAL, VAGUE, answering, entries, write_project
 from tests.model_server import says, status
 from utils.errors import SpecdeskError, UnreadableFile
 from utils.settings import Settings
-
-VAGUE = "Hearthline HX-1500\nA quiet steam kettle for any kitchen.\n"
 
 
 @pytest.fixture(scope="module")
@@ -79,13 +77,13 @@ def test_only_the_relevant_pages_of_a_manual_are_read(executor, files, tmp_path,
     doors = SPEC.replace("23 52 16", "08 11 13").replace("CONDENSING BOILERS", "STEEL DOORS")
     doors = doors.replace("boiler", "door").replace("burner", "frame")
     with pymupdf.open() as manual:
-        for text in [*[doors] * 5, SPEC]:
+        for text in [*[doors] * 29, SPEC]:
             manual.new_page().insert_text((50, 60), text)
         manual.save(tmp_path / "manual.pdf")
     review = executor.compare([*files[:2], (tmp_path / "manual.pdf", "spec")])
     (read,) = [record.fields for record in logged() if record.message == "Read manual.pdf"]
-    assert read["pages"] < read["of_pages"] == 6
-    assert finding(review, "efficiency").spec.page == 6
+    assert read["pages"] < read["of_pages"] == 30
+    assert finding(review, "efficiency").spec.page == 30
 
 
 def test_an_unreadable_file_is_an_outcome_that_names_every_file(executor, files, tmp_path):
@@ -158,49 +156,95 @@ def opinion(role="submittal", quote="quiet steam kettle", equipment="steam kettl
     return {"quote": quote, "role": role, "equipment": equipment}
 
 
-def test_an_unsure_receptionist_sends_snippets_and_says_what_it_took(
-    executor, tmp_path, model_server
-):
+@pytest.fixture
+def doubtful(executor, tmp_path, model_server):
+    """Files whose submittal the rules are unsure of, and the model in place."""
     executor.settings = model_server.settings()
-    model_server.script(says({"F2": opinion()}), says({"Q1": None}))
-    review = executor.compare(write_project(tmp_path, VAGUE + BROCHURE))
-    assert review.inputs[1].role == "submittal"
-    assert any("the model took" in notice for notice in review.notices)
+    return write_project(tmp_path, VAGUE + BROCHURE)
+
+
+def test_an_unsure_receptionist_sends_snippets_and_says_what_it_took(
+    executor, doubtful, tmp_path, model_server
+):
+    (tmp_path / "notes.txt").write_text("Boiler room\nThe owner wants at least 1,500 MBH.")
+    model_server.script(says({"F3": opinion("spec", "The owner wants")}), says({"Q1": None}))
+    review = executor.compare([*doubtful[:2], doubtful[2].with_name("notes.txt"), doubtful[2]])
+    assert [given.role for given in review.inputs] == ["schedule", "submittal", "spec", "spec"]
+    assert any("model took notes.txt for a specification" in notice for notice in review.notices)
     snippets = entries(model_server.requests[0])
-    assert list(snippets) == ["F1", "F2", "F3"]
+    assert list(snippets) == ["F1", "F2", "F3", "F4"]
     assert max(map(len, snippets.values())) < 2600
 
 
-def test_the_model_never_overrides_a_stated_or_a_sure_role(executor, tmp_path, model_server):
-    executor.settings = model_server.settings()
-    model_server.script(says({"F1": opinion("spec", "BOILER SCHEDULE"), "F2": opinion("spec")}))
-    schedule, vague, _ = write_project(tmp_path, VAGUE)
-    inputs = executor.identify([schedule, (vague, "submittal")])
+def test_the_model_never_overrides_a_stated_or_a_sure_role(executor, doubtful, model_server):
+    schedule, vague, spec = doubtful
+    lies = {"F1": opinion("spec", "BOILER SCHEDULE"), "F3": opinion("schedule", "SECTION 23")}
+    model_server.script(says(lies))
+    inputs = executor.identify([(schedule, "schedule"), vague, spec])
     assert len(model_server.requests) == 1
-    assert [given.role for given in inputs] == ["schedule", "submittal"]
+    assert [given.role for given in inputs] == ["schedule", "submittal", "spec"]
 
 
-@pytest.mark.parametrize("step", [says({"F2": opinion(quote="Boiler submittal")}), status(500)])
-def test_an_invented_quote_or_a_fault_leaves_the_sorting_to_the_rules(
-    executor, tmp_path, model_server, step
+@pytest.mark.parametrize(
+    "step",
+    [
+        says({"F2": opinion("spec", quote="The Contractor shall")}),
+        says({"F2": opinion("spec")}),
+        says({"F2": opinion()}),
+        status(500),
+    ],
+    ids=["invented quote", "no submittal left", "known equipment", "fault"],
+)
+def test_a_model_that_is_wrong_or_down_leaves_the_sorting_to_the_rules(
+    executor, doubtful, model_server, step
 ):
-    files = write_project(tmp_path, VAGUE)
-    by_rule = executor.identify(files)
-    executor.settings = model_server.settings()
-    model_server.script(step)
-    assert executor.identify(files) == by_rule
-    assert model_server.requests
+    model_server.script(step, says({"Q1": None}))
+    review = executor.compare(doubtful)
+    assert (review.outcome, review.equipment) == ("compared", "boiler")
+    assert [given.role for given in review.inputs] == ["schedule", "submittal", "spec"]
+    assert "F2" in entries(model_server.requests[0])
 
 
-def test_code_does_the_arithmetic_whatever_the_model_thinks(executor, tmp_path, model_server):
-    line = "Heat output reaches the water at a steady rate, namely 400 kW, in service."
-    files = write_project(tmp_path, SUBMITTAL.replace("Output: 1,400 MBH", line) + BROCHURE)
-    assert finding(executor.compare(files), "output").status in ("review", "not_shown")
+@pytest.mark.parametrize(("said", "taken"), [("Steam Kettle", True), ("soup cooker", False)])
+def test_unknown_equipment_is_named_only_in_the_submittal_s_words(
+    executor, doubtful, model_server, said, taken
+):
+    doubtful[0].write_text("TAG,INPUT (MBH),WEIGHT (LB)\nZZ-1,1500,900\n")
+    model_server.script(says({"F2": opinion(equipment=said)}), says({"Q1": None}))
+    review = executor.compare([(doubtful[0], "schedule"), (doubtful[1], "submittal")])
+    assert (review.equipment == said.lower()) == taken
+
+
+@pytest.mark.parametrize(
+    ("about", "quote", "value"),
+    [
+        ("1440", "Input: 1,500 MBH", "1,500 MBH"),
+        ("door", "The burner door swings aside", "swings aside"),
+    ],
+)
+def test_a_model_s_opinion_alone_passes_nothing(
+    executor, tmp_path, model_server, about, quote, value
+):
+    files = write_project(tmp_path, SUBMITTAL.replace("Output: 1,400 MBH", "") + BROCHURE)
+    by_rule = executor.compare(files)
     executor.settings = model_server.settings("azure")
-    answer = answering("output", "400 kW", quote=line, value="400 kW", opinion="complies")
-    model_server.script(says(answer))
-    output = finding(executor.compare(files), "output")
-    assert (output.status, output.decided_by) == ("deviates", "model")
+    model_server.script(says(answering(about, value, quote=quote, value=value, opinion="complies")))
+    review = executor.compare(files)
+    assert model_server.requests
+    assert passed(review) == passed(by_rule)
+
+
+def passed(review):
+    return [finding.id for finding in review.findings if finding.status == "complies"]
+
+
+def test_a_passage_that_the_model_found_is_shown_as_the_model_s(executor, tmp_path, model_server):
+    executor.settings = model_server.settings()
+    said = {"quote": "door swings aside", "value": "swings aside", "opinion": "complies"}
+    model_server.script(says(answering("door", "swings", **said)))
+    door = finding(executor.compare(write_project(tmp_path, SUBMITTAL + BROCHURE)), "door")
+    assert door.decided_by == "model"
+    assert door.submitted.quote == "The burner door swings aside on two pins for service."
 
 
 def test_a_dead_endpoint_gives_the_rules_review_and_a_notice(executor, tmp_path, model_server):

@@ -8,7 +8,7 @@ import pytest
 from agents.executor import AgentExecutor
 from agents.quotes import find_quote
 from services.model import check_endpoint
-from tests.agents.papers import BROCHURE, SUBMITTAL, write_project
+from tests.agents.papers import BROCHURE, SUBMITTAL, VAGUE, write_project
 from utils.settings import load_settings
 
 pytestmark = pytest.mark.live
@@ -33,9 +33,9 @@ def test_the_endpoint_answers_in_a_schema(settings):
 
 
 def test_the_receptionist_asks_and_keeps_the_user_s_roles(settings, logged):
-    schedule, vague, spec = write_project(Path.cwd(), "Hearthline HX-1500\nQuiet and strong.\n")
+    schedule, vague, spec = write_project(Path.cwd(), VAGUE)
     with AgentExecutor(settings) as executor:
-        inputs = executor.identify([schedule, (vague, "submittal"), spec])
+        inputs = executor.identify([(schedule, "schedule"), vague, (spec, "spec")])
     assert calls(logged(), "Receptionist")
     assert [given.role for given in inputs] == ["schedule", "submittal", "spec"]
 
