@@ -134,3 +134,64 @@ def test_no_word_is_lost_or_repeated(seed):
     page = build_page(1, 612, 792, words, rules)
     texts = [p.text for p in page.paragraphs] + [c.text for t in page.tables for c in t.cells]
     assert sorted(" ".join(texts).split()) == sorted(word.text for word in words)
+
+
+def test_cells_centred_beside_wrapped_ones_share_their_row(sheet):
+    sheet.across(50, 400, 100, 140, 160, 200)
+    sheet.rows([50, 100, 300], 84, [["Type", "Description", "Watts"]], font="hebo")
+    for y, tag, watts in ((123, "A", "32"), (153, "B", "14"), (183, "C", "25")):
+        sheet.text(53, y, tag)
+        sheet.text(303, y, watts)
+    for y in (112, 172):
+        sheet.lines(
+            103, y, ["Recessed troffer with a frosted", "acrylic lens and a dimming", "driver"]
+        )
+    sheet.text(103, 153, "Downlight")
+    (grid,) = sheet.grids()
+    assert [(row[0], row[1].count("\n"), row[2]) for row in grid[1:]] == [
+        ("A", 2, "32"),
+        ("B", 0, "14"),
+        ("C", 2, "25"),
+    ]
+
+
+def test_a_label_covers_the_rows_whose_rules_stop_short_of_it(sheet):
+    sheet.across(50, 300, 100, 132, 164)
+    sheet.across(110, 300, 116, 148)
+    sheet.rows([50, 110, 220], 84, [["Rating", "Quantity", "G100"]], font="hebo")
+    sheet.rows([110, 220], 100, [["Power", "100"], ["Fuel", "7.5"], ["Power", "90"], ["Fuel", "7"]])
+    sheet.lines(53, 119, ["Standby", "Prime"], step=32)
+    assert [row[0] for row in sheet.grids()[0]] == [
+        "Rating",
+        "Standby",
+        "Standby",
+        "Prime",
+        "Prime",
+    ]
+
+
+def test_long_labels_keep_their_figures(sheet):
+    rows = [
+        [f"Highest {name} that the unit allows at full load", "160"]
+        for name in ("flow", "head", "speed")
+    ]
+    sheet.rows([50, 300], 100, rows)
+    assert sheet.grids() == [rows]
+
+
+def test_a_ruled_table_nearby_does_not_part_labels_from_values(sheet, pumps):
+    sheet.rows([50, 150], 100, AIR + POWER)
+    sheet.table([300, 350, 450, 500, 550], 110, pumps)
+    assert sheet.grids() == [AIR + POWER, pumps]
+
+
+def test_a_value_centred_beside_a_wrapped_label_belongs_to_it(sheet):
+    sheet.lines(50, 100, ["Highest working pressure of the", "heat exchanger"])
+    sheet.lines(50, 128, ["Lowest water flow at the high", "firing rate"])
+    sheet.lines(250, 105.5, ["160", "250"], step=28)
+    assert sheet.grids() == [
+        [
+            ["Highest working pressure of the\nheat exchanger", "160"],
+            ["Lowest water flow at the high\nfiring rate", "250"],
+        ]
+    ]

@@ -9,12 +9,13 @@ from core.documents.layout.lines import Row, middle
 from core.documents.layout.markers import is_marker, may_be_marker
 from core.documents.layout.rules import Ruling, Strokes
 from core.documents.layout.slots import Slot, table_of
-from core.documents.layout.wrapping import TextRow, logical_rows
+from core.documents.layout.wrapping import TextRow, is_number, logical_rows
 from core.documents.model import Line, Table, Word
 
 
 def tables_and_text(rows: list[Row], ruling: Ruling) -> Iterator[Table | list[Row]]:
     """One column of the page, as tables and the runs of text between them."""
+    rows = _with_centred_values_raised(rows)
     done = index = 0
     while index < len(rows):
         if not _is_tabular(rows[index]):
@@ -33,6 +34,19 @@ def tables_and_text(rows: list[Row], ruling: Ruling) -> Iterator[Table | list[Ro
             index += 1 if end - index < 8 else (end - index) // 2
     if done < len(rows):
         yield rows[done:]
+
+
+def _with_centred_values_raised(rows: list[Row]) -> list[Row]:
+    """A value centred beside a label of two lines shares a baseline with neither."""
+    raised = rows[:1]
+    for row in rows[1:]:
+        above = raised[-1]
+        beside = row[0].box.x0 > above[-1].box.x1 + row[0].size
+        if len(above) == 1 and beside and _step(above, row) < 0.75:
+            raised[-1] = above + row
+        else:
+            raised.append(row)
+    return raised
 
 
 def _is_tabular(row: Row) -> bool:
@@ -83,7 +97,10 @@ def _run_end(rows: list[Row], start: int, rules: Strokes) -> int:
         if len(row) == 1 or not (
             _is_tabular(row) or (len(widest) == 2 < len(full) + 1 and _all_line_up(row, full))
         ):
-            if _wraps_a_cell(row, widest, step) and index == end:
+            inner = len(row) == 1 and row[0].box.x0 > widest[0].box.x1 and not _bridges(row, widest)
+            if index == end and (
+                _wraps_a_cell(row, widest, step) or (inner and ruled and step < 2.5)
+            ):
                 end = index + 1
             elif index - end >= 2 or _interrupts(row, widest):
                 break
@@ -196,7 +213,7 @@ def _read(rows: list[Row], ruling: Ruling) -> list[Table | list[Row]]:
             side = [[line for line in row if (line.box.x0 < x) == left] for row in rows]
             pieces += tables_and_text([row for row in side if row], ruling)
         return pieces
-    table = _table(texts, columns, ruling.horizontal)
+    table = _table(texts, columns, ruling)
     return [table] if table.rows > 1 and table.columns > 1 else []
 
 
@@ -219,7 +236,8 @@ def _holds_together(rows: list[Row], texts: list[TextRow], count: int) -> bool:
     return lined_up >= 0.62 * len(lines) and filled >= 0.3 * count * len(full)
 
 
-def _table(rows: list[TextRow], columns: list[Column], rules: Strokes) -> Table:
+def _table(rows: list[TextRow], columns: list[Column], ruling: Ruling) -> Table:
+    rules = ruling.horizontal
     left = min(columns[0][0], *(words[0].box.x0 for r in rows for words in r.cells.values()))
     right = max(columns[-1][1], *(words[-1].box.x1 for r in rows for words in r.cells.values()))
     xs = [left, *((a[1] + b[0]) / 2 for a, b in pairwise(columns)), right]
@@ -231,12 +249,28 @@ def _table(rows: list[TextRow], columns: list[Column], rules: Strokes) -> Table:
     height = header_height(rows, ruled_below, len(columns))
     body = _body_rows(rows[height:], ruled_below[height:])
     ys = _edges([*([row] for row in rows[:height]), *body])
-    slots = header_slots(rows[:height], columns, xs, ys, rules)
+    slots = header_slots(rows[:height], columns, xs, ys, ruling)
     labels = [row.cells[0, 0][0].bold for row in rows[height:] if row.cells.keys() > {(0, 0)}]
     sections = sum(labels) <= len(labels) / 2
     for group, (y0, y1) in zip(body, pairwise(ys[height:]), strict=True):
         slots += _row_slots(group, xs, y0, y1, sections)
+    if len(columns) > 2:
+        slots = _with_row_groups(slots, xs, ys[height], rules)
     return table_of(slots, ruled=False)
+
+
+def _with_row_groups(slots: list[Slot], xs: list[float], top: float, rules: Strokes) -> list[Slot]:
+    """A label stands for all the rows whose rules stop short of its column."""
+    labels = [slot for slot in slots if slot.y0 >= top and (slot.x0, slot.x1) == (xs[0], xs[1])]
+    spent = set()
+    for below, above in pairwise(reversed(labels)):
+        reach = 0.6 * (above.y1 - above.y0)
+        near = rules.across(above.y1 - reach, above.y1 + reach, (xs[-2] + xs[-1]) / 2)
+        short = bool(near) and all((xs[0] + xs[1]) / 2 < rule.start < xs[2] for rule in near)
+        if short and above.y1 == below.y0:
+            above.y1, above.words = below.y1, above.words + below.words
+            spent.add(below)
+    return [slot for slot in slots if slot not in spent]
 
 
 def _edges(groups: list[list[TextRow]]) -> list[float]:
@@ -255,7 +289,20 @@ def _body_rows(rows: list[TextRow], ruled_below: list[bool]) -> list[list[TextRo
     bands.pop()
     records = [sum(row.labelled and len(row.cells) > 1 for row in band) for band in bands]
     boxed = len(bands) >= 3 and sum(count <= 1 for count in records) >= 0.6 * len(bands)
-    return [group for band in bands for group in logical_rows(band, boxed)]
+    return [
+        group
+        for band, count in zip(bands, records, strict=True)
+        for group in (
+            [band] if boxed and _is_one_record(band, count) else logical_rows(band, boxed)
+        )
+    ]
+
+
+def _is_one_record(band: list[TextRow], records: int) -> bool:
+    """One label and one number to a column, however the other cells wrap."""
+    labels = [row for row in band if row.labelled]
+    figures = [span for row in band for span in row.cells if is_number(row.text(span))]
+    return records == len(labels) == 1 and len(figures) == len(set(figures))
 
 
 def _row_slots(

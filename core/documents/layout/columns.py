@@ -144,6 +144,9 @@ def second_block(rows: list[TextRow], count: int) -> int | None:
     for column in range(2, count - 1):
         if has_colons(0) and has_colons(column):
             return column
+        mirrored = {text for text in set(texts[0]) & set(texts[column]) if _WORDY.search(text)}
+        if count == 2 * column and len(mirrored) >= max(2, 0.5 * len(set(texts[0]))):
+            return column
         titled = rows[0].cells.keys() == {(0, 0), (column, column)}
         valued = len(rows) > 2 and all(len(row.cells) == count for row in rows[1:3])
         if count == 2 * column and is_labels(column) and titled and valued and not rows[1].bold:

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from core.documents.layout.columns import Column
-from core.documents.layout.rules import Strokes
+from core.documents.layout.rules import Ruling
 from core.documents.layout.slots import Slot
 from core.documents.layout.wrapping import Span, TextRow, is_number, is_quantity
 from core.documents.model import Box, Word
@@ -47,9 +47,9 @@ def header_height(rows: list[TextRow], ruled_below: list[bool], count: int) -> i
 
 
 def header_slots(
-    rows: list[TextRow], columns: list[Column], xs: list[float], ys: list[float], rules: Strokes
+    rows: list[TextRow], columns: list[Column], xs: list[float], ys: list[float], ruling: Ruling
 ) -> list[Slot]:
-    found = _headings(rows, columns, rules)
+    found = _headings(rows, columns, ruling)
     slots: list[Slot] = []
     # Each heading reaches up to the one above it, and the lowest down to the body.
     for number, ((first, last), _, bottom, words) in enumerate(found):
@@ -65,14 +65,14 @@ def header_slots(
     return slots
 
 
-def _headings(rows: list[TextRow], columns: list[Column], rules: Strokes) -> list[Heading]:
+def _headings(rows: list[TextRow], columns: list[Column], ruling: Ruling) -> list[Heading]:
     """Lines that stand over the same columns are one heading."""
     found: list[Heading] = []
     for index, row in enumerate(rows):
         taken = {c for first, last in row.cells for c in range(first, last + 1)}
         for span, words in row.cells.items():
             others = taken - set(range(span[0], span[1] + 1))
-            span = _widened(span, words, others, rows, index, columns, rules)
+            span = _widened(span, words, others, rows, index, columns, ruling)
             taken |= set(range(span[0], span[1] + 1))
             over = [h for h in found if h[0][0] <= span[1] and span[0] <= h[0][1]]
             if over and over[-1][0] == span:
@@ -89,11 +89,11 @@ def _widened(
     rows: list[TextRow],
     index: int,
     columns: list[Column],
-    rules: Strokes,
+    ruling: Ruling,
 ) -> Span:
     """The columns that a group's heading stands over, though its text is narrower."""
     lower = {s[0]: row.text(s) for row in reversed(rows[index + 1 :]) for s in row.cells}
-    if not lower:
+    if not lower or (span == (0, 0) and 0 not in lower):
         return span
     box, size = Box.around(word.box for word in words), words[0].size
     centre = box.center[0]
@@ -102,8 +102,15 @@ def _widened(
         low -= 1
     while high + 1 in lower and high + 1 not in taken:
         high += 1
-    for rule in rules.across(box.center[1], rows[index + 1].level, centre):
-        under = [i for i, (a, b) in enumerate(columns) if rule.start <= (a + b) / 2 <= rule.end]
+    reaches = [
+        rule[1:] for rule in ruling.horizontal.across(box.center[1], rows[index + 1].level, centre)
+    ]
+    before = ruling.vertical.across(columns[0][0] - 4 * size, box.x0, box.center[1])
+    after = ruling.vertical.across(box.x1, columns[-1][1] + 4 * size, box.center[1])
+    if before and after:
+        reaches.insert(0, (before[-1].at, after[0].at))
+    for start, end in reaches:
+        under = [i for i, (a, b) in enumerate(columns) if start <= (a + b) / 2 <= end]
         if under and low <= under[0] <= span[0] and span[1] <= under[-1] <= high:
             return under[0], under[-1]
     if (low, high) == span:

@@ -8,7 +8,7 @@ from core.documents.layout.columns import placed
 from core.documents.layout.headers import header_slots
 from core.documents.layout.lines import Row, find_lines, middle, rows_of
 from core.documents.layout.refining import by_known_columns
-from core.documents.layout.rules import Strokes
+from core.documents.layout.rules import Ruling
 from core.documents.layout.slots import Slot, extent
 from core.documents.layout.wrapping import is_quantity
 from core.documents.model import Box, Word
@@ -19,13 +19,13 @@ FreeWords = Callable[[Box], list[Word]]
 """The words in a box that belong to no table."""
 
 
-def with_outskirts(slots: list[Slot], within: FreeWords, rules: Strokes, size: float) -> list[Slot]:
+def with_outskirts(slots: list[Slot], within: FreeWords, ruling: Ruling, size: float) -> list[Slot]:
     def free(box: Box) -> list[Word]:
         return [word for word in within(box) if not word.angle]
 
     slots = slots + _holes(slots, free)
     slots += _labels_beside(slots, free, size)
-    return slots + _header_above(slots, free, rules, size)
+    return slots + _header_above(slots, free, ruling, size)
 
 
 def _edges(slots: list[Slot]) -> tuple[list[float], list[float]]:
@@ -92,7 +92,7 @@ def _labels_beside(slots: list[Slot], free: FreeWords, size: float) -> list[Slot
     return [Slot(min(lefts), s.y0, box.x0, s.y1, words.get(s, [])) for s in first]
 
 
-def _header_above(slots: list[Slot], free: FreeWords, rules: Strokes, size: float) -> list[Slot]:
+def _header_above(slots: list[Slot], free: FreeWords, ruling: Ruling, size: float) -> list[Slot]:
     """Headings that stand over the top rule."""
     box = extent(slots)
     xs, _ = _edges(slots)
@@ -116,4 +116,4 @@ def _header_above(slots: list[Slot], free: FreeWords, rules: Strokes, size: floa
     columns = [[x0 + 0.2 * (x1 - x0), x1 - 0.2 * (x1 - x0)] for x0, x1 in pairwise(xs)]
     texts = [placed(row, columns) for row in rows]
     ys = [floor, *((a.level + b.level) / 2 for a, b in pairwise(texts)), box.y0]
-    return header_slots(texts, columns, xs, ys, rules)
+    return header_slots(texts, columns, xs, ys, ruling)

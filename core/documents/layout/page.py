@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from core.documents.layout.aligned import tables_and_text
 from core.documents.layout.lines import (
@@ -132,12 +132,24 @@ def _around_tables(column: list[Row]) -> Iterator[Line | list[Row]]:
 
 
 def _paragraphs(rows: list[Row], rules: Strokes) -> list[Paragraph]:
-    paragraphs = []
-    for scattered, run in groupby(map(_phrases, rows), key=lambda row: len(row) > 1):
-        if scattered:
-            paragraphs += [p for row in run for line in row for p in paragraphs_in([line], rules)]
-        else:
-            paragraphs += paragraphs_in([row[0] for row in run], rules)
+    """A stray label to the right of the text stands alone, and does not break the text."""
+    flow: list[Line] = []
+    asides: list[Line] = []
+    for row, following in zip(rows, [*rows[1:], None], strict=True):
+        first, *rest = _phrases(row)
+        stray = (
+            flow
+            and following
+            and first.box.x0 > max(flow[-1].box.x1, following[0].box.x1)
+            and following[0].box.y0 - flow[-1].box.y1 < following[0].size
+        )
+        (asides if stray else flow).append(first)
+        asides += rest
+    paragraphs = paragraphs_in(flow, rules)
+    if asides:
+        paragraphs += [p for line in asides for p in paragraphs_in([line], rules)]
+        places = {id(line.words[0]): n for n, line in enumerate(ln for row in rows for ln in row)}
+        paragraphs.sort(key=lambda paragraph: places[id(paragraph.lines[0].words[0])])
     return paragraphs
 
 
@@ -151,6 +163,7 @@ def _phrases(row: Row) -> Row:
         if (
             (gap < 4 and not (new_label and ":" in parts[-1][0].text))
             or labelled
+            or (gap < 14 and len(left.words) > 3 and right.text[:2].islower())
             or (
                 len(row) == 2
                 and is_marker(left.words[0].text)

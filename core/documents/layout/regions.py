@@ -11,7 +11,8 @@ from itertools import pairwise
 
 from core.documents.layout.lines import Row, middle, rows_of, typical_size
 from core.documents.layout.markers import is_marker, may_be_marker
-from core.documents.layout.rules import Ruling
+from core.documents.layout.rules import Ruling, Stroke
+from core.documents.layout.wrapping import is_quantity
 from core.documents.model import Box, Line
 
 _MAX_DEPTH = 40
@@ -34,9 +35,32 @@ def stand_in(box: Box, size: float) -> Line:
     return Line("", box, [], size)
 
 
-def find_columns(lines: list[Line], ruling: Ruling, depth: int = 0) -> Iterator[list[Row]]:
+def find_columns(lines: list[Line], ruling: Ruling) -> Iterator[list[Row]]:
+    return _columns(lines, ruling, _ladders(ruling, typical_size(lines)), 0)
+
+
+def _ladders(ruling: Ruling, size: float) -> list[Box]:
+    """Stacks of equal horizontal rules: a table's rows, through which no gutter runs."""
+    stacks: dict[tuple[int, int], list[list[Stroke]]] = {}
+    for rule in ruling.horizontal.all:
+        if rule.end - rule.start > 10 * size:
+            runs = stacks.setdefault((round(rule.start / size), round(rule.end / size)), [[]])
+            if runs[-1] and rule.at - runs[-1][-1].at > 7 * size:
+                runs.append([])
+            runs[-1].append(rule)
+    return [
+        Box(run[0].start + size, run[0].at - 2 * size, run[0].end - size, run[-1].at)
+        for runs in stacks.values()
+        for run in runs
+        if len(run) >= 3
+    ]
+
+
+def _columns(
+    lines: list[Line], ruling: Ruling, ladders: list[Box], depth: int
+) -> Iterator[list[Row]]:
     rows = rows_of(lines)
-    cut = _best_cut(rows, lines, ruling) if len(lines) > 1 and depth < _MAX_DEPTH else None
+    cut = _best_cut(rows, lines, ruling, ladders) if len(lines) > 1 and depth < _MAX_DEPTH else None
     if cut is None:
         if rows:
             yield rows
@@ -54,7 +78,7 @@ def find_columns(lines: list[Line], ruling: Ruling, depth: int = 0) -> Iterator[
         below += [line for row in own[len(own) - tail :] for line in row]
         sides.append([line for row in own[head : len(own) - tail] for line in row])
     for part in (above, *sides, below):
-        yield from find_columns(part, ruling, depth + 1)
+        yield from _columns(part, ruling, ladders, depth + 1)
 
 
 def _attached(rows: list[Row], outside: list[Row]) -> int:
@@ -80,17 +104,20 @@ def _attached(rows: list[Row], outside: list[Row]) -> int:
     return 0
 
 
-def _best_cut(rows: list[Row], lines: list[Line], ruling: Ruling) -> _Gutter | None:
+def _best_cut(
+    rows: list[Row], lines: list[Line], ruling: Ruling, ladders: list[Box]
+) -> _Gutter | None:
     size = typical_size(lines)
-    gaps = _gaps(rows, lines, 0.7 * size)
+    gaps = _gaps(rows, lines, ladders, 0.7 * size)
     scored = []
     for gutter in _gutters(gaps, 0.7 * size):
         left = right = 0.0
         for row in rows[gutter.first : gutter.last]:
             if row[0].box[0] < gutter.x0:
                 left += row[0].box.height
-            if row[-1].box[2] > gutter.x1:
-                right += row[-1].box.height
+            # A column begins at its gutter; beside a river in justified text, little does.
+            if beyond := next((line.box for line in row if line.box[2] > gutter.x1), None):
+                right += beyond.height * (1 if beyond.x0 - gutter.x1 < 3 * size else 0.3)
         if left and right:
             scored.append((min(left, right) + 0.2 * max(left, right), gutter))
     scored.sort(key=lambda pair: -pair[0])
@@ -100,7 +127,7 @@ def _best_cut(rows: list[Row], lines: list[Line], ruling: Ruling) -> _Gutter | N
     return None
 
 
-def _gaps(rows: list[Row], lines: list[Line], least: float) -> list[list[Span]]:
+def _gaps(rows: list[Row], lines: list[Line], ladders: list[Box], least: float) -> list[list[Span]]:
     """The white stretches of each row, margins included."""
     taken = [[(line.box[0], line.box[2]) for line in row] for row in rows]
     levels = [min(map(middle, row)) for row in rows]
@@ -108,6 +135,18 @@ def _gaps(rows: list[Row], lines: list[Line], least: float) -> list[list[Span]]:
         if not line.words:
             for index in range(bisect_left(levels, line.box.y0), bisect_right(levels, line.box.y1)):
                 taken[index].append((line.box.x0, line.box.x1))
+    for x0, y0, x1, y1 in ladders:
+        first = bisect_left(levels, y0)
+        for _ in range(3):
+            first -= 0 < first < len(rows) and _is_header_line(rows[first - 1], rows[first], x0, x1)
+        span = range(first, bisect_right(levels, y1))
+        held = [
+            ln.box for i in span for ln in rows[i] if ln.words and x0 < ln.box[2] and ln.box[0] < x1
+        ]
+        if held:
+            box = Box.around(held)
+            for index in span:
+                taken[index].append((box.x0, box.x1))
     left, right = min(line.box[0] for line in lines), max(line.box[2] for line in lines)
     gaps = []
     for spans in taken:
@@ -119,6 +158,16 @@ def _gaps(rows: list[Row], lines: list[Line], least: float) -> list[list[Span]]:
                 reached = end
         gaps.append(free)
     return gaps
+
+
+def _is_header_line(row: Row, below: Row, x0: float, x1: float) -> bool:
+    """Several short texts just above a table's rules."""
+    own = [line for line in row if x0 < line.box[2] and line.box[0] < x1]
+    return (
+        len(own) > 1
+        and all(0 < len(line.words) <= 4 for line in own)
+        and middle(below[0]) - middle(own[0]) < 2.4 * own[0].size
+    )
 
 
 def _gutters(gaps: list[list[Span]], least: float) -> list[_Gutter]:
@@ -160,21 +209,32 @@ def _independent_part(
     """The gutter, less any table at its top or bottom that merely has a gap in the same place."""
     starts, reached = [], float("-inf")
     for index in range(gutter.first, gutter.last):
-        if min(line.box[1] for line in rows[index]) - reached > 1.5 * size:
+        row = rows[index]
+        heading = len(row) == 1 and (row[0].bold or row[0].size > 1.1 * size)
+        if min(line.box[1] for line in row) - reached > (0.6 if heading else 1.5) * size:
             starts.append(index)
         reached = max(reached, *(line.box[3] for line in rows[index]))
     stretches = list(pairwise([*starts, gutter.last]))
     verdicts = [_judge(gutter, rows[a:b], ruling, size) for a, b in stretches]
     if True not in verdicts:
-        whole = len(verdicts) > 1 and _judge(gutter, rows[gutter.first : gutter.last], ruling, size)
+        whole = (
+            len(verdicts) > 1
+            and False not in verdicts
+            and _judge(gutter, rows[gutter.first : gutter.last], ruling, size)
+        )
         return gutter if whole else None
     first = last = verdicts.index(True)
     while first and verdicts[first - 1] is not False:
         first -= 1
+    lengths = [end - start for start, end in stretches]
+    free = sum(n for n, verdict in zip(lengths, verdicts, strict=True) if verdict)
     while last + 1 < len(verdicts) and (
-        verdicts[last + 1] is not False or True in verdicts[last + 1 :]
+        verdicts[last + 1] is not False
+        or (True in verdicts[last + 1 :] and 4 * lengths[last + 1] < free)
     ):
         last += 1
+    if verdicts[last] is None and lengths[last] == 1:
+        last -= 1  # The heading of what follows.
     return _Gutter(gutter.x0, gutter.x1, stretches[first][0], stretches[last][1])
 
 
@@ -192,8 +252,14 @@ def _judge(gutter: _Gutter, rows: list[Row], ruling: Ruling, size: float) -> boo
             pairs.append((row[place - 1], row[place]))
     if not lefts or not rights:
         return None
-    if not all(line.words for line in lefts + rights):
+    if _has_table_beside(lefts, rights, x) or _has_table_beside(rights, lefts, x):
         return True
+    lefts, rights = [ln for ln in lefts if ln.words], [ln for ln in rights if ln.words]
+    pairs = [(left, right) for left, right in pairs if left.words and right.words]
+    if not lefts or not rights:
+        return None
+    if len(rights) == len(pairs) == 1 and rights[0].box.x0 - pairs[0][0].box.x1 < 6 * size:
+        return None  # The rest of a line, after a blank to fill in.
     fewer = min(len(lefts), len(rights))
     if sum(may_be_marker(line.text) for line in lefts) > 0.6 * len(lefts) and len(
         pairs
@@ -212,6 +278,8 @@ def _judge(gutter: _Gutter, rows: list[Row], ruling: Ruling, size: float) -> boo
     )
     if not crossing and max(ending, starting) >= 3 and _parts_tables(rows, x, ending, starting):
         return True
+    if _are_figures(rights, len(lefts)):
+        return False
     if _is_running_text(lefts) and (_is_running_text(rights) or not _are_values(rights, pairs)):
         return True
     if (
@@ -224,6 +292,16 @@ def _judge(gutter: _Gutter, rows: list[Row], ruling: Ruling, size: float) -> boo
     if len(pairs) < 0.5 * fewer:
         return True
     return False if fewer > 2 else None
+
+
+def _has_table_beside(own: list[Line], others: list[Line], x: float) -> bool:
+    """A ruled table faces the other side, with no column of text between it and the gutter."""
+    for table in (line.box for line in own if not line.words):
+        near, far = (x, table.x0) if table.x0 > x else (table.x1, x)
+        between = sum(near <= line.box.x0 and line.box.x1 <= far for line in own)
+        if between < 3 and any(table.gap(line.box)[1] < 0 for line in others):
+            return True
+    return False
 
 
 def _parts_tables(rows: list[Row], x: float, ending: int, starting: int) -> bool:
@@ -243,6 +321,18 @@ def _is_running_text(lines: list[Line]) -> bool:
         for above, below in pairwise(lines)
     )
     return count >= 2 and (items + long + 2 * wrapped) >= max(2, 0.45 * count)
+
+
+def _are_figures(lines: list[Line], labels: int) -> bool:
+    """A column of numbers has no meaning apart from the text on its left, however that wraps."""
+    if len(lines) < max(2, 0.35 * labels) or not all(is_quantity(line.text) for line in lines):
+        return False
+    edges = (
+        [ln.box.x0 for ln in lines],
+        [ln.box.x1 for ln in lines],
+        [ln.box.center[0] for ln in lines],
+    )
+    return any(max(xs) - min(xs) < lines[0].size for xs in edges)
 
 
 def _are_values(lines: list[Line], pairs: list[tuple[Line, Line]]) -> bool:

@@ -11,7 +11,6 @@ from core.documents.layout.outskirts import with_outskirts
 from core.documents.layout.refining import refine
 from core.documents.layout.rules import Ruling
 from core.documents.layout.slots import Slot, align, extent, table_of
-from core.documents.layout.wrapping import is_number
 from core.documents.model import Box, Table, Word
 
 
@@ -61,7 +60,7 @@ def find_ruled_tables(
                 pool.taken.update(map(id, held))
     for part in grids:
         size = typical_size([word for slot in part for word in slot.words])
-        whole = with_outskirts(part, pool.within, ruling.horizontal, size)
+        whole = with_outskirts(part, pool.within, ruling, size)
         pool.taken.update(id(word) for slot in whole[len(part) :] for word in slot.words)
         tables.append(table_of(whole, ruled=True))
     return tables, [word for word in words if id(word) not in pool.taken]
@@ -96,11 +95,11 @@ def _is_tabular(slots: list[Slot]) -> bool:
 
 def _heads_open_rows(slots: list[Slot], pool: _Pool, size: float) -> bool:
     """A ruled header over unruled rows is read with them, by alignment."""
-    if len({slot.y0 for slot in slots}) > 3:
+    if len({slot.y0 for slot in slots}) > 4:
         return False
     box = extent(slots)
     last = [slot for slot in slots if slot.y1 == box.y1]
-    if len(last) < 3 or any(len(s.words) == 1 and is_number(s.words[0].text) for s in last[:2]):
+    if len(last) < 3:
         return False
     below = rows_of(find_lines(pool.within(Box(box.x0, box.y1, box.x1, box.y1 + 2 * size))))
     return any(len(row) >= max(3, 0.7 * len(last)) for row in below)
