@@ -9,6 +9,7 @@ UNPACKED_BYTES = 1024 * MEGABYTE
 """Everything inside a DOCX or XLSX file, pictures included."""
 XML_BYTES = 100 * MEGABYTE
 """One XML part of a DOCX or XLSX file, unpacked."""
+XML_TAGS = 6_000_000
 ARCHIVE_MEMBERS = 10_000
 PAGES = 5_000
 CELLS = 500_000

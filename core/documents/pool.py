@@ -4,12 +4,18 @@ import contextlib
 import os
 import subprocess
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from core.documents.codec import receive, send
 from utils.errors import UnreadableFile
 from utils.processes import start_module
+
+_PATIENCE_SECONDS = 1
+
+Report = Callable[[Any], None]
+"""Hears of a task's partial results."""
 
 
 class TaskFailed(Exception):
@@ -32,14 +38,18 @@ class _Worker:
     def alive(self) -> bool:
         return not self._expired and self._process.poll() is None
 
-    def call(self, task: str, arguments: tuple[Any, ...], seconds: float) -> tuple[str, Any]:
+    def call(
+        self, task: str, arguments: tuple[Any, ...], seconds: float, report: Report
+    ) -> tuple[str, Any]:
         assert self._process.stdin and self._process.stdout
         timer = threading.Timer(seconds, self.kill)
         timer.daemon = True
         timer.start()
         try:
             send(self._process.stdin, (task, arguments, seconds))
-            return receive(self._process.stdout)
+            while (reply := receive(self._process.stdout))[0] == "so far":
+                report(reply[1])
+            return reply
         except (EOFError, OSError, ValueError):
             cause = f"it took more than {seconds:.0f} s" if self._expired else "the reader crashed"
             self.kill()
@@ -61,12 +71,18 @@ class _Worker:
 
 
 class Pool:
-    """Runs tasks in up to `size` processes, each started only when there is work for it."""
+    """Runs tasks in `size` processes, each started only when there is work for it.
+
+    An urgent task that finds them all busy for long, with OCR say, gets one more.
+    """
 
     def __init__(self, size: int, module: str = "core.documents.worker") -> None:
         self.size = max(1, size)
         self._module = module
         self._callers = ThreadPoolExecutor(self.size, thread_name_prefix="reader")
+        self._urgent_callers = ThreadPoolExecutor(self.size, thread_name_prefix="skimmer")
+        self._seats = threading.Semaphore(self.size)
+        self._spare_seat = threading.Semaphore(1)
         self._idle: list[_Worker] = []
         self._workers: set[_Worker] = set()
         self._closed = False
@@ -77,9 +93,17 @@ class Pool:
             while not self._closed and len(self._workers) < self.size:
                 self._idle.insert(0, self._start("--preload"))
 
-    def submit(self, task: str, *arguments: Any, seconds: float) -> Future[Any]:
+    def submit(
+        self,
+        task: str,
+        *arguments: Any,
+        seconds: float,
+        urgent: bool = False,
+        report: Report = lambda _: None,
+    ) -> Future[Any]:
         """The result may raise UnreadableFile or TaskFailed. Waiting in line is not timed."""
-        return self._callers.submit(self._call, task, arguments, seconds)
+        callers = self._urgent_callers if urgent else self._callers
+        return callers.submit(self._call, task, arguments, seconds, urgent, report)
 
     def close(self) -> None:
         with self._lock:
@@ -88,6 +112,7 @@ class Pool:
         for worker in workers:
             worker.kill()
         self._callers.shutdown()
+        self._urgent_callers.shutdown()
         for worker in workers:
             worker.release()
 
@@ -112,13 +137,20 @@ class Pool:
             except OSError as error:
                 raise TaskFailed(f"no process could be started ({error})") from error
 
-    def _call(self, task: str, arguments: tuple[Any, ...], seconds: float) -> Any:
-        worker = self._take()
-        try:
-            outcome, value = worker.call(task, arguments, seconds)
-        finally:
-            with self._lock:
-                self._idle.append(worker)
+    def _seat(self, urgent: bool) -> threading.Semaphore:
+        while not self._seats.acquire(timeout=_PATIENCE_SECONDS if urgent else None):
+            if self._spare_seat.acquire(blocking=False):
+                return self._spare_seat
+        return self._seats
+
+    def _call(
+        self, task: str, arguments: tuple[Any, ...], seconds: float, urgent: bool, report: Report
+    ) -> Any:
+        with contextlib.ExitStack() as afterwards:
+            afterwards.callback(self._seat(urgent).release)
+            worker = self._take()
+            afterwards.callback(self._idle.append, worker)
+            outcome, value = worker.call(task, arguments, seconds, report)
         if outcome == "refused":
             raise UnreadableFile(*value)
         if outcome == "failed":

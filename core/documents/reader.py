@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
@@ -34,7 +35,8 @@ class Skim:
     texts: list[str]
     """One for each page or worksheet; one in all for DOCX, CSV and TXT."""
     unread: list[int]
-    """Pages, from 1, that need OCR or were not reached. Their text is empty."""
+    """Pages, from 1, that need OCR or were not reached. Their text is empty, or the part of it
+    that OCR had read when the time ran out."""
     notices: list[str]
 
 
@@ -45,6 +47,7 @@ class Reader:
         self._cache = Cache(cache_dir)
         self._pool = Pool(workers)
         self._running: dict[str, Future[bytes]] = {}
+        self._so_far: dict[str, str] = {}
         self._lock = threading.RLock()
 
     def __enter__(self) -> Self:
@@ -83,11 +86,10 @@ class Reader:
         if missed:
             notices.append(f"{_page_list(missed)} could not be skimmed in {seconds:.0f} s.")
         texts |= self._recognise_snippet(source, texts, deadline)
-        return Skim(
-            [texts.get(number) or "" for number in numbers],
-            [number for number in numbers if texts.get(number) is None],
-            _named(source, notices),
-        )
+        unread = [number for number in numbers if texts.get(number) is None]
+        for number in unread:
+            texts[number] = self._so_far.get(_key(source, "read_page", number))
+        return Skim([texts[number] or "" for number in numbers], unread, _named(source, notices))
 
     def read(
         self,
@@ -222,18 +224,22 @@ class Reader:
                 self._cache.put(key, future.result())
             with self._lock:
                 del self._running[key]
+                self._so_far.pop(key, None)
 
         with self._lock:
             if work := self._running.get(key) or self._cache.get(key):
                 return work
-            future = self._submit(source, task, *arguments, seconds=limits.PAGE_SECONDS)
+            report = partial(self._so_far.__setitem__, key)
+            future = self._submit(
+                source, task, *arguments, seconds=limits.PAGE_SECONDS, report=report
+            )
             self._running[key] = future
             future.add_done_callback(keep)
             return future
 
-    def _submit(self, source: Source, task: str, *arguments: Any, seconds: float) -> Future[Any]:
+    def _submit(self, source: Source, task: str, *arguments: Any, **options: Any) -> Future[Any]:
         file = (str(source.path), source.name, source.sha256, source.format)
-        return self._pool.submit(task, file, *arguments, seconds=seconds)
+        return self._pool.submit(task, file, *arguments, urgent=task != "read_page", **options)
 
 
 def plain_text(page: Page) -> str:

@@ -86,26 +86,28 @@ def skim_pages(file: _File, first: int, last: int, until: float) -> tuple[int, d
         try:
             page = document[number - 1]
             text = page_text(page)
-            texts[number] = None if needs_ocr(page) else text
+            texts[number] = None if needs_ocr(page, text) else text
         except Exception:  # one damaged page must not cost the others
             continue
     return count, texts
 
 
-def read_page(file: _File, number: int) -> bytes:
+def read_page(file: _File, number: int, report: Callable[[str], None]) -> bytes:
     """One page and its notices, encoded."""
     if file.format != "pdf":
         from core.documents.ocr.page import read_picture
 
-        return encode(read_picture(file.name, file.content(), number))
+        return encode(read_picture(file.name, file.content(), number, report))
+    from core.documents.ocr.pasted import add_pasted_tables
     from core.documents.pdf import page as pdf
 
     page = _open_pdf(file)[number - 1]
     if pdf.needs_ocr(page):
         from core.documents.ocr.page import read_scanned_page
 
-        return encode(read_scanned_page(page))
-    return encode((pdf.read_page(page), []))
+        return encode(read_scanned_page(page, report))
+    laid_out = pdf.read_page(page)
+    return encode((laid_out, add_pasted_tables(page, laid_out)))
 
 
 def read_whole(file: _File) -> bytes:
@@ -120,11 +122,9 @@ def read_whole(file: _File) -> bytes:
         ) from error
 
 
-def _taking_plain_values(task: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda file, *arguments: task(_File(*file), *arguments)
-
-
-TASKS = {
-    task.__name__: _taking_plain_values(task)
-    for task in (count_pages, skim_pages, read_page, read_whole)
+TASKS: dict[str, Callable[..., Any]] = {
+    "count_pages": lambda _, file: count_pages(_File(*file)),
+    "skim_pages": lambda _, file, *span: skim_pages(_File(*file), *span),
+    "read_page": lambda report, file, number: read_page(_File(*file), number, report),
+    "read_whole": lambda _, file: read_whole(_File(*file)),
 }

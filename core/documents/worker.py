@@ -37,6 +37,7 @@ def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[Any]") -> None:
 
 
 def serve(tasks: Mapping[str, Callable[..., Any]]) -> None:
+    """Each task is called with a function that reports its partial result, then its arguments."""
     requests, replies = _take_pipes()
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
@@ -46,7 +47,7 @@ def serve(tasks: Mapping[str, Callable[..., Any]]) -> None:
         # needs no lock.
         faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True)
         try:
-            reply = "done", tasks[task](*arguments)
+            reply = "done", tasks[task](lambda value: send(replies, ("so far", value)), *arguments)
         except UnreadableFile as error:
             reply = "refused", (error.cause, error.remedy)
         except Exception as error:  # a damaged file can make a parser fail in any way

@@ -8,6 +8,7 @@ import argparse
 import re
 import subprocess
 import time
+import unicodedata
 from collections import Counter
 
 import cv2
@@ -43,7 +44,7 @@ def scan(page, quality):
 
 
 def specdesk(grey):
-    page = read_pixels(grey, 1, *grey.shape[::-1])
+    page = read_pixels(grey, 1, Box(0, 0, *grey.shape[::-1]))
     return [word for line in page.lines for word in line.words]
 
 
@@ -73,7 +74,8 @@ def rapidocr(grey):
 
 
 def figures(text):
-    return re.findall(r"\.?\d+(?:[.,/]\d+)*", text)
+    apart = re.sub(r"(?<=\d)(?=[²³¹⁴-⁹¼-¾⅛-⅞])", " ", text)
+    return re.findall(r"\.?\d+(?:[.,]\d+)*", unicodedata.normalize("NFKC", apart))
 
 
 def outcomes(page, matrix, words):

@@ -2,6 +2,8 @@
 
 import math
 import os
+import time
+from collections.abc import Callable
 from statistics import fmean
 from typing import Any
 
@@ -15,8 +17,8 @@ from core.documents.ocr import cleaning
 from core.documents.ocr.colour import lift_marks, on_text
 from core.documents.ocr.engine import Pixels
 from core.documents.ocr.pictures import WORKING_PIXELS, load_frame
-from core.documents.ocr.ruling import lift_rules, outline
-from core.documents.ocr.strips import find_strips
+from core.documents.ocr.ruling import lift_rules, outline, without_text_lines
+from core.documents.ocr.strips import Strip, find_strips
 from core.documents.ocr.words import even_out, read_strip, upright_turn
 
 _RENDER_DPI = 250
@@ -24,25 +26,33 @@ _LETTER_PIXELS = (18, 30)
 """Scans are scaled until a letter's height lies between these."""
 _LETTER_POINTS = 7
 """The height that layout is told a letter has, whatever the scan's resolution."""
+_SHARP_EM_PIXELS = 17
+"""In smaller print, two readings can agree on the same mistake, so more certainty is asked for."""
+
+Report = Callable[[str], None]
 
 cv2.setNumThreads(int(os.environ.get("OMP_NUM_THREADS", "1")))
 
 
-def read_picture(name: str, content: bytes, number: int) -> tuple[Page, list[str]]:
+def read_picture(name: str, content: bytes, number: int, report: Report) -> tuple[Page, list[str]]:
     picture, width, height = load_frame(name, content, number)
-    page = read_pixels(np.asarray(picture), number, width, height)
+    page = read_pixels(np.asarray(picture), number, Box(0, 0, width, height), report)
     return page, _notices(page)
 
 
-def read_scanned_page(source: Any) -> tuple[Page, list[str]]:
+def read_region(source: Any, region: Box, report: Report | None = None) -> Page:
+    """Part of a PyMuPDF page, without its annotations."""
+    dpi = min(_RENDER_DPI, 72 * math.sqrt(WORKING_PIXELS / (region.width * region.height)))
+    drawn = source.get_pixmap(clip=region, dpi=max(1, int(dpi)), annots=False)
+    pixels = np.frombuffer(drawn.samples_mv, np.uint8).reshape(drawn.height, drawn.width, 3)
+    return read_pixels(pixels, source.number + 1, region, report)
+
+
+def read_scanned_page(source: Any, report: Report) -> tuple[Page, list[str]]:
     """A PyMuPDF page. Its annotations are kept as marks, and not read as print."""
     from core.documents.pdf.page import page_marks
 
-    width, height = source.rect.width, source.rect.height
-    dpi = min(_RENDER_DPI, 72 * math.sqrt(WORKING_PIXELS / (width * height)))
-    drawn = source.get_pixmap(dpi=max(1, int(dpi)), annots=False)
-    pixels = np.frombuffer(drawn.samples_mv, np.uint8).reshape(drawn.height, drawn.width, 3)
-    page = read_pixels(pixels, source.number + 1, width, height)
+    page = read_region(source, Box(*source.rect), report)
     drawn_in = page_marks(source)
     page.marks = drawn_in + [
         mark
@@ -61,12 +71,12 @@ def _notices(page: Page) -> list[str]:
     return []
 
 
-def read_pixels(pixels: Pixels, number: int, width: float, height: float) -> Page:
-    """`pixels`, grey or RGB, show a page of that width and height in points."""
+def read_pixels(pixels: Pixels, number: int, region: Box, report: Report | None = None) -> Page:
+    """`pixels`, grey or RGB, show `region` of a page. `report` hears of the text read so far."""
     rough = cleaning.rough_ink(_grey(pixels))
     letter = cleaning.letter_height(rough)
     if letter is None:
-        return Page(number, width, height, ocr=True)
+        return Page(number, region.x1, region.y1, ocr=True)
     scale = float(np.clip(letter, *_LETTER_PIXELS)) / letter
     scale = min(scale, max(1, math.sqrt(WORKING_PIXELS / rough.size)))
     letter *= scale
@@ -78,15 +88,34 @@ def read_pixels(pixels: Pixels, number: int, width: float, height: float) -> Pag
         white, rules, marks = _separate(straight, letter)
     ink = cleaning.ink_of(white)
     strips = find_strips(white, ink, rules, letter)
-    words = [word for strip in strips for word in read_strip(white, ink, strip, letter)]
+    words = _read_strips(white, ink, strips, letter, report)
+    for word in words:
+        if word.size / scale < _SHARP_EM_PIXELS:
+            word.confidence **= 4
     even_out(words, white)
+    rules = without_text_lines(rules, words)
 
     points = _LETTER_POINTS / letter
     page = _lay_out(number, white.shape, words, rules, on_text(marks, words), points)
-    to_display = np.diag([width / pixels.shape[1], height / pixels.shape[0], 1])
+    to_display = np.diag([region.width / pixels.shape[1], region.height / pixels.shape[0], 1])
+    to_display[:2, 2] = region.x0, region.y0
     _move(page, to_display @ np.linalg.inv(matrix) @ np.diag([1 / points, 1 / points, 1]), turn)
-    page.width, page.height = width, height
+    page.width, page.height = region.x1, region.y1
     return page
+
+
+def _read_strips(
+    white: Pixels, ink: Pixels, strips: list[Strip], letter: float, report: Report | None
+) -> list[Word]:
+    """The largest lettering first, so that a skim whose time runs out has the titles."""
+    lines: list[list[Word]] = []
+    reported = time.monotonic()
+    for strip in sorted(strips, key=lambda strip: -round(3 * strip.height / letter)):
+        lines.append(read_strip(white, ink, strip, letter))
+        if report and time.monotonic() > reported + 1:
+            report("\n".join(" ".join(word.text for word in line) for line in lines if line))
+            reported = time.monotonic()
+    return [word for line in lines for word in line]
 
 
 def _grey(pixels: Pixels) -> Pixels:

@@ -4,11 +4,13 @@ import cv2
 import numpy as np
 
 from core.documents.layout.rules import Rule
+from core.documents.model import Word
 from core.documents.ocr.cleaning import Rectangle, blobs, kernel
 from core.documents.ocr.engine import Pixels
 
 _LONG = 4
 """In letter heights: no stroke of ordinary text is this long."""
+_STRUCK = 0.3
 _SHORT = 1.2
 """A line this short counts only if it joins two long ones."""
 
@@ -89,3 +91,32 @@ def outline(band: Rectangle) -> list[Rule]:
         Rule(left, top, left, bottom),
         Rule(right, top, right, bottom),
     ]
+
+
+def without_text_lines(rules: list[Rule], words: list[Word]) -> list[Rule]:
+    """Without underlines and strike-outs. Struck words are made doubtful, for a person to see."""
+    boxes = np.array([word.box for word in words]).reshape(-1, 4)
+    heights = boxes[:, 3] - boxes[:, 1]
+    upright = np.array([word.angle == 0 for word in words], bool)
+    ends = np.array([rule for rule in rules if rule.x0 == rule.x1]).reshape(-1, 4)
+    kept = []
+    for rule in rules:
+        depth = (rule.y0 - boxes[:, 1]) / heights
+        middles = (boxes[:, 0] + boxes[:, 2]) / 2
+        along = upright & (rule.x0 < middles) & (middles < rule.x1)
+        struck = np.flatnonzero(along & (depth > 0.35) & (depth < 0.68))
+        for index in struck:
+            words[index].confidence = min(words[index].confidence, _STRUCK)
+        above = along & (depth > 0.35) & (depth < 1.15)
+        if above.any():
+            reach = heights[above].max() / 2
+            overhang = max(boxes[above, 0].min() - rule.x0, rule.x1 - boxes[above, 2].max())
+            meets = (abs(ends[:, 0] - rule.x0) < reach) & (ends[:, 1] - reach < rule.y0)
+            in_grid = (meets & (rule.y0 < ends[:, 3] + reach)).any()
+            covered = (boxes[above, 2] - boxes[above, 0]).sum() / (rule.x1 - rule.x0)
+            if len(struck) > above.sum() / 2 or (
+                overhang < reach and covered > 0.7 and not in_grid
+            ):
+                continue
+        kept.append(rule)
+    return kept

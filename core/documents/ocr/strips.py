@@ -29,6 +29,11 @@ class Strip:
     detected: bool = True
     """False if only its ink suggests text."""
 
+    @property
+    def height(self) -> int:
+        left, top, right, bottom = self.box
+        return right - left if self.vertical else bottom - top
+
 
 def _strip(glyphs: Pixels, vertical: bool = False, detected: bool = True) -> Strip:
     left, top = glyphs[:, :2].min(axis=0).tolist()
@@ -65,6 +70,7 @@ def find_strips(white: Pixels, ink: Pixels, rules: list[Rule], letter: float) ->
                 else:
                     left_over.append(part)
     strays = _gather(np.vstack(left_over), strips, walls, ink.shape, letter)
+    strips = _without_repeats(strips)
     boxes = np.array([strip.box for strip in strips if len(strip.glyphs) > 1]).reshape(-1, 4)
     return strips + [stray for stray in strays if _is_lone_value(stray, boxes, white, letter)]
 
@@ -107,6 +113,18 @@ def _unstack(glyphs: Pixels, ink: Pixels, letter: float) -> list[Pixels]:
     above[:, 3], below[:, 1] = above[:, 3].clip(None, top + row), below[:, 1].clip(top + row)
     halves = (half[half[:, 3] - half[:, 1] >= 0.35 * heights] for half in (above, below))
     return [line for half in halves for line in _unstack(half, ink, letter)]
+
+
+def _without_repeats(strips: list[Strip]) -> list[Strip]:
+    """Ink that two lines share can give a strip that lies mostly inside a larger one."""
+    strips = sorted(strips, key=lambda strip: -len(strip.glyphs))
+    boxes = np.array([strip.box for strip in strips]).reshape(-1, 4)
+    kept = []
+    for index, (strip, box) in enumerate(zip(strips, boxes, strict=True)):
+        common = np.minimum(boxes[:index, 2:], box[2:]) - np.maximum(boxes[:index, :2], box[:2])
+        if not (common.clip(0).prod(axis=1) > 0.7 * (box[2:] - box[:2]).prod()).any():
+            kept.append(strip)
+    return kept
 
 
 def _is_lone_value(stray: Strip, lines: Pixels, white: Pixels, letter: float) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.documents.model import Box, Word
 from core.documents.ocr.engine import Character, Pixels, read_line
+from core.documents.ocr.numerals import checked
 from core.documents.ocr.strips import Strip, chains, find_glyphs, is_dash
 
 _CAP_HEIGHT, _X_HEIGHT, _DESCENT = 0.72, 0.52, 0.21
@@ -82,6 +83,8 @@ def read_strip(white: Pixels, ink: Pixels, strip: Strip, letter: float) -> list[
     words = []
     for own, left, right in _split(characters, mask, size):
         text, confidence = _settle(own, crop[:, left:right])
+        text, borne_out = checked(text, mask[:, left:right])
+        confidence = confidence if borne_out else min(confidence, _DISPUTED)
         box = _place(Box(left, top, right, top + size), strip, turn)
         words.append(Word(text, box, size, angle=(-90 * turn) % 360, confidence=confidence))
     return words
@@ -116,20 +119,36 @@ def _split(
     gaps = list(zip((inked[breaks] + 1).tolist(), inked[breaks + 1].tolist(), strict=True))
     # In a typewriter's face, narrow characters stand far from their neighbours.
     pitch = median([b.x - a.x for a, b in pairwise(characters)] or [0])
+    spans = [_widest_gap(gaps, before, after, size) for before, after in pairwise(characters)]
+    widths = [(end - start) / size for start, end in spans]
+    # A decimal point stands midway between its digits, and a full stop does not.
+    unbroken = {
+        side
+        for at in range(1, len(characters) - 1)
+        if re.fullmatch(r"\d\.\d", "".join(found.text for found in characters[at - 1 : at + 2]))
+        and widths[at] < widths[at - 1] + 0.15
+        for side in (at - 1, at)
+    }
     words = []
     own, left = [characters[0]], int(inked[0])
-    for before, after in pairwise(characters):
-        between = [gap for gap in gaps if before.x < (gap[0] + gap[1]) / 2 <= after.x + 0.1 * size]
-        middle = int((before.x + after.x) / 2)
-        start, end = max(between, key=lambda gap: gap[1] - gap[0], default=(middle, middle))
-        width = (end - start) / size
+    for at, (before, after) in enumerate(pairwise(characters)):
+        (start, end), width = spans[at], widths[at]
         apart = after.x - before.x > 1.35 * pitch
         spaced = after.space_before > 0.5 or (after.space_before > 0.05 and width > 0.24)
-        if (spaced or width > 0.6 or (apart and width > 0.4)) and left < start and end < inked[-1]:
+        parted = spaced or width > 0.6 or (apart and width > 0.4)
+        if parted and at not in unbroken and left < start and end < inked[-1]:
             words.append((own, left, start))
             own, left = [], end
         own.append(after)
     return [*words, (own, left, int(inked[-1]) + 1)]
+
+
+def _widest_gap(
+    gaps: list[tuple[int, int]], before: Character, after: Character, size: float
+) -> tuple[int, int]:
+    between = [gap for gap in gaps if before.x < (gap[0] + gap[1]) / 2 <= after.x + 0.1 * size]
+    middle = int((before.x + after.x) / 2)
+    return max(between, key=lambda gap: gap[1] - gap[0], default=(middle, middle))
 
 
 def _settle(characters: list[Character], crop: Pixels) -> tuple[str, float]:

@@ -95,8 +95,9 @@ class Package:
         from xml.etree.ElementTree import Element, TreeBuilder
         from xml.parsers import expat
 
-        if not part or part.lower() not in self._members:
+        if not (member := self._members.get((part or "").lower())):
             return Element("")
+        check_size(self.name, member.file_size, limits.XML_BYTES, "unpacks to a part of")
         builder, local = TreeBuilder(), _LocalNames()
         parser = expat.ParserCreate()
         parser.buffer_text = True
@@ -107,10 +108,10 @@ class Package:
         parser.EndElementHandler = builder.end
         parser.CharacterDataHandler = builder.data
         try:
-            with self._archive.open(self._members[part.lower()]) as stream:
-                while chunk := stream.read(limits.MEGABYTE):
-                    parser.Parse(chunk)
-            parser.Parse(b"", True)
+            with self._archive.open(member) as stream:
+                content = stream.read(member.file_size)
+            check_count(self.name, content.count(b"<"), limits.XML_TAGS, "XML tags in one part")
+            parser.Parse(content, True)
         except (expat.ExpatError, *_BROKEN) as error:
             raise damaged(self.name) from error
         return builder.close()

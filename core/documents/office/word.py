@@ -29,7 +29,7 @@ _NOTICES = {
     "tracked": "it has tracked changes, and was read as if they were all accepted.",
     "hidden": "hidden text was left out.",
     "struck": "struck-through text was left out.",
-    "picture": "its pictures and embedded files were not read. If they hold data, save it as a PDF.",
+    "picture": "pictures and embedded files were not read. If they hold data, save it as a PDF.",
 }
 _LARGE_PICTURE_EMU = 3 * 914_400
 """Three inches each way: more than a logo or a stamp."""
@@ -214,7 +214,12 @@ class _Story:
 def _cell(blocks: list[Block], row: int, column: int, span: int) -> Cell:
     paragraphs = [block for block in blocks if isinstance(block, Paragraph)]
     bold = bool(paragraphs) and all(paragraph.bold for paragraph in paragraphs)
-    return Cell("\n".join(part.text for part in paragraphs), row, column, 1, span, bold=bold)
+    texts = (
+        text
+        for block in blocks
+        for text in ([block.text] if isinstance(block, Paragraph) else [c.text for c in block.cells])
+    )
+    return Cell("\n".join(filter(None, texts)), row, column, 1, span, bold=bold)
 
 
 def _is_large_picture(drawing: Element) -> bool:

@@ -15,11 +15,14 @@ Field = tuple[int, int, str]
 """Where it starts and ends, in characters or in separators, and its text."""
 
 
-def find_table(name: str, lines: list[str], start: int) -> tuple[Table, int] | None:
-    """The table that begins on this line, and the line after it."""
+def find_table(name: str, lines: list[str], start: int) -> tuple[Table | None, int]:
+    """The table that begins on this line, if any, and the next line at which one could."""
+    onward = start + 1
     for split in (_by_bars, _by_tabs, _by_spaces):
         rows, end = _take_rows(lines, start, split)
         if split is _by_spaces:
+            # Trying a long ragged run again from each of its lines would take quadratic time.
+            onward += len(rows) // 20
             rows = _aligned(rows)
         if len(rows) >= 2:
             cells = [
@@ -29,7 +32,7 @@ def find_table(name: str, lines: list[str], start: int) -> tuple[Table, int] | N
             table = compact(name, cells)
             table.ruled = split is not _by_spaces
             return table, end
-    return None
+    return None, onward
 
 
 def _separated(values: list[str]) -> list[Field]:

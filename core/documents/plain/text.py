@@ -20,7 +20,7 @@ def parse(name: str, content: bytes) -> tuple[list[Page], list[str]]:
     separator, share, width = best_separator(text)
     # Excel saves a sheet as "Text" too. In prose, a space follows every comma.
     bare = len(re.findall(rf"{separator}(?!\s|\d{{3}}\b)", text)) if separator in ",;" else 0
-    if share > 0.5 and width > 2 and bare > len(lines):
+    if share > 0.5 and width > 2 and bare >= sum(map(bool, lines)):
         return read_sheet(name, text, separator)
     return [as_page(rejoin(_blocks(name, lines)))], []
 
@@ -37,13 +37,14 @@ def _blocks(name: str, lines: list[str]) -> list[Paragraph | Table]:
     blocks: list[Paragraph | Table] = []
     heads = running_heads([tidy(line) for line in lines])
     previous = ""
-    index = 0
+    index = onward = 0
     while index < len(lines):
-        if found := find_table(name, lines, index):
-            table, index = found
-            blocks.append(table)
-            previous = ""
-            continue
+        if index >= onward:
+            table, onward = find_table(name, lines, index)
+            if table:
+                blocks.append(table)
+                index, previous = onward, ""
+                continue
         line = lines[index].expandtabs()
         index += 1
         words = tidy(line)
