@@ -54,7 +54,7 @@ class Expert(Agent):
             else:
                 self.run.notice(f"{NO_MODEL} {self.run.settings.model_problem}".strip())
             review = comparison.review
-            statuses = Counter(finding.status for finding in review.findings)
+            statuses = Counter[str](finding.status for finding in review.findings)
             results.update(action=review.action, findings=len(review.findings), **statuses)
         return review
 

@@ -128,19 +128,9 @@ def with_model_settings(
     return replace(settings, endpoint=_with_needed_key(endpoint), model_problem="")
 
 
-def save_model_settings(
-    settings: Settings,
-    *,
-    provider: str,
-    url: str,
-    model: str,
-    api_key: str = "",
-    api_version: str = "",
-) -> Settings:
-    """Store an endpoint where only this user can read it. Returns the settings that use it."""
-    settings = with_model_settings(
-        settings, provider=provider, url=url, model=model, api_key=api_key, api_version=api_version
-    )
+def save_model_settings(settings: Settings, **form: str) -> Settings:
+    """As `with_model_settings`, and store the endpoint where only this user can read it."""
+    settings = with_model_settings(settings, **form)
     stored = {name: getattr(settings.endpoint, name) for name in _SAVED_FIELDS}
     path = _saved_path(settings.home)
     try:
