@@ -160,7 +160,7 @@ def compact(name: str, rows: list[Row]) -> Table:
             text = " ".join(cell.text for cell in row)
             cells.append(Cell(text, index, 0, 1, len(lefts), bold=row[0].bold, ref=row[-1].ref))
             continue
-        placed = {}
+        placed: dict[int, Cell] = {}
         for cell in row:
             column = min(bisect_left(lefts, cell.column), len(lefts) - 1)
             if column in placed:

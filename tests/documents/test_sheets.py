@@ -110,7 +110,8 @@ def test_a_fraction_that_became_a_date_and_a_formula_without_result_are_noticed(
 @pytest.mark.parametrize(
     ("text", "first_cells"),
     [
-        ("Tag,GPM,HP\nP-1,5,1\n1. Note.\n\nFANS\nTag,CFM,HP\nF-1,9,1", [["Tag", "P-1", "1. Note."], ["FANS", "Tag", "F-1"]]),
+        ("Tag,GPM,HP\nP-1,5,1\n1. Note.\n\nFANS\nTag,CFM,HP\nF-1,9,1",
+         [["Tag", "P-1", "1. Note."], ["FANS", "Tag", "F-1"]]),
         ("Tag,GPM,HP\nP-1,5,1\n\nTag,CFM,HP\nF-1,9,1", [["Tag", "P-1"], ["Tag", "F-1"]]),
         ("Tag,GPM,,Tag,CFM\nP-1,5,,F-1,9", [["Tag", "P-1"], ["Tag", "F-1"]]),
         ("Tag,GPM,,Volts,Phase\nP-1,5,,460,3", [["Tag", "P-1"]]),

@@ -51,7 +51,8 @@ def test_a_footer_does_not_cut_a_sentence(read):
     [
         "Tag\tMotor HP\tFlow\nP-1\t\t120\nP-2\t7.5\t1250",
         "| Tag | Motor HP | Flow |\n|---|---|---|\n| P-1 | | 120 |\n| P-2 | 7.5 | 1250 |",
-        "Tag    Motor HP    Flow\n-----------------------\nP-1                 120\nP-2    7.5         1250",
+        "Tag    Motor HP    Flow\n-----------------------\n"
+        "P-1                 120\nP-2    7.5         1250",
         "Tag,Motor HP,Flow\nP-1,,120\nP-2,7.5,1250",
     ],
 )  # fmt: skip

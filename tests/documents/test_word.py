@@ -44,7 +44,8 @@ NUMBERING = (
 )
 STYLES = (
     "".join(
-        f'<w:style w:styleId="{name}"><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>'
+        f'<w:style w:styleId="{name}">'
+        '<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>'
         for name in ("PRT", "ART")
     )
     + '<w:style w:styleId="Child"><w:basedOn w:val="ART"/></w:style>'

@@ -26,7 +26,7 @@ def lift_marks(rgb: Pixels, grey: Pixels, letter: float) -> list[Mark]:
     marks = []
     for low, high in _HIGHLIGHTERS:
         marks += _highlights(cv2.inRange(hsv, low, high), grey, letter)
-    red = cv2.inRange(hsv, *_REDS[0]) | cv2.inRange(hsv, *_REDS[1])
+    red = np.maximum(*(cv2.inRange(hsv, low, high) for low, high in _REDS))
     labels, boxes, _ = blobs(cv2.morphologyEx(red, cv2.MORPH_CLOSE, kernel(5, 5)))
     for index in np.flatnonzero(
         (boxes[:, 2:] - boxes[:, :2]).max(axis=1, initial=0) > 1.6 * letter

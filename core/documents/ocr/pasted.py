@@ -77,4 +77,5 @@ def _is_ruled(picture: Any) -> bool:
     crossed = bytes(line in dark[top : top + width] for top in range(0, len(dark), width))
     if not any(crossed[: len(crossed) // 3]):
         return False
-    return sum(len(run) <= 5 for run in re.findall(b"\1+", crossed)) >= _LEAST_RULES
+    rules = re.findall(b"\1+", crossed)  # a dark header counts as one or two thick ones
+    return len(rules) >= _LEAST_RULES and 2 * sum(len(rule) <= 5 for rule in rules) >= len(rules)

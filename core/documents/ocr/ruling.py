@@ -36,7 +36,7 @@ def lift_rules(white: Pixels, letter: float) -> list[Rule]:
                 at = (top + bottom) / 2
                 rules.append(Rule(at, left, at, right) if axis else Rule(left, at, right, at))
         mask = cv2.dilate(_draw(labels, kept), kernel(3, 3))
-        erased |= cv2.transpose(mask) if axis else mask
+        erased = np.maximum(erased, cv2.transpose(mask) if axis else mask)
     white[erased.view(bool)] = 255
     # A descender that crosses its underline is joined up again.
     mended = cv2.morphologyEx(white, cv2.MORPH_OPEN, kernel(1, 0.35 * letter))
@@ -53,7 +53,7 @@ def _runs(
     # Blurred letters that stand on a line make short runs along it, which are not the line.
     beside = cv2.dilate(longer, kernel(1, 0.6 * letter))
     near = cv2.dilate(longer, kernel(1, 3))
-    strokes &= near | (1 - beside)
+    strokes[beside > near] = 0
     labels, boxes, areas = blobs(cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, kernel(5, 1)))
     found = []
     for index, (left, top, right, bottom) in enumerate(boxes.tolist()):

@@ -131,7 +131,7 @@ def _is_lone_value(stray: Strip, lines: Pixels, white: Pixels, letter: float) ->
     """Whether ink that the network passed over stands clear, and in a row or column of text."""
     left, top, right, bottom = stray.box
     reach = round(0.5 * letter)
-    own = white[top:bottom, left:right]
+    own = white[max(0, top - 1) : bottom + 1, max(0, left - 1) : right + 1]
     around = white[max(0, top - reach) : bottom + reach, max(0, left - reach) : right + reach]
     if own.min() > 165 or (around < 190).sum() > 1.25 * (own < 190).sum():
         return False

@@ -70,8 +70,8 @@ def read_strip(white: Pixels, ink: Pixels, strip: Strip, letter: float) -> list[
     """Its words, with boxes and sizes in pixels."""
     if is_dash(strip, letter):
         left, top, right, bottom = strip.box
-        middle, size = (top + bottom) / 2, letter / _CAP_HEIGHT
-        return [Word("-", Box(left, middle - size / 2, right, middle + size / 2), size)]
+        middle, em = (top + bottom) / 2, letter / _CAP_HEIGHT
+        return [Word("-", Box(left, middle - em / 2, right, middle + em / 2), em)]
     turns = (3, 1) if strip.vertical else (0,)
     readings = {turn: _read(_crop(white, strip, turn), **_FIRST_LOOK) for turn in turns}
     turn = max(turns, key=lambda turn: _legibility(readings[turn]) * (1.2 if turn == 3 else 1))
@@ -79,13 +79,13 @@ def read_strip(white: Pixels, ink: Pixels, strip: Strip, letter: float) -> list[
     if not characters or not _is_text(characters, strip):
         return []
     crop, mask = _crop(white, strip, turn), _crop(ink, strip, turn)
-    top, size = _em_box("".join(found.text for found in characters), len(crop))
+    upper, size = _em_box("".join(found.text for found in characters), len(crop))
     words = []
     for own, left, right in _split(characters, mask, size):
         text, confidence = _settle(own, crop[:, left:right])
         text, borne_out = checked(text, mask[:, left:right])
         confidence = confidence if borne_out else min(confidence, _DISPUTED)
-        box = _place(Box(left, top, right, top + size), strip, turn)
+        box = _place(Box(left, upper, right, upper + size), strip, turn)
         words.append(Word(text, box, size, angle=(-90 * turn) % 360, confidence=confidence))
     return words
 

@@ -217,7 +217,9 @@ def _cell(blocks: list[Block], row: int, column: int, span: int) -> Cell:
     texts = (
         text
         for block in blocks
-        for text in ([block.text] if isinstance(block, Paragraph) else [c.text for c in block.cells])
+        for text in (
+            [block.text] if isinstance(block, Paragraph) else [c.text for c in block.cells]
+        )
     )
     return Cell("\n".join(filter(None, texts)), row, column, 1, span, bold=bold)
 

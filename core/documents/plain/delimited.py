@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 from core.documents.characters import tidy
@@ -25,7 +26,7 @@ def parse(name: str, content: bytes) -> tuple[list[Page], list[str]]:
     return read_sheet(name, text, best_separator(text)[0])
 
 
-def _rows(text: str, separator: str, strict: bool = False) -> "csv.Reader":
+def _rows(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
     csv.field_size_limit(limits.TEXT_BYTES)
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
 
