@@ -22,14 +22,14 @@ HEAD_WEIGHT = 8
 _SCHEMA = """
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY, path BLOB UNIQUE, size INTEGER, modified REAL,
-    state TEXT, note TEXT, sha256 TEXT, role TEXT, equipment TEXT, taken_for TEXT
+    state TEXT, note TEXT, sha256 TEXT, role TEXT, equipment TEXT, taken_for TEXT, sure INTEGER
 );
 CREATE INDEX by_content ON documents (sha256) WHERE state = 'read';
 CREATE INDEX by_state ON documents (state, role);
 CREATE VIRTUAL TABLE texts USING fts5 (body, head, tokenize = 'unicode61 remove_diacritics 2');
 CREATE TABLE progress (id INTEGER PRIMARY KEY, record TEXT)
 """
-_RECORD = "SELECT state, note, sha256, role, equipment, taken_for, body FROM documents"
+_RECORD = "SELECT state, note, sha256, role, equipment, taken_for, sure, body FROM documents"
 
 
 class Extract(NamedTuple):
@@ -42,6 +42,7 @@ class Extract(NamedTuple):
     role: str | None = None
     equipment: str | None = None
     taken_for: str = ""
+    sure: bool = False
     text: str = ""
     """Pages are parted by PAGE_BREAK."""
 
@@ -80,9 +81,9 @@ class ContentStore:
             return {path: score for path, score, text in found if as_typed.search(text)}
 
     def stored(self, entry: Entry) -> Extract | None:
-        """What was read from the file, unless it has changed since."""
+        """What was read from the file, unless it has changed since. Dates may be whole seconds."""
         return self._extract(
-            "path = ? AND size = ? AND abs(modified - ?) < 1e-5",
+            "path = ? AND size = ? AND modified - ? BETWEEN -1e-5 AND 1",
             [encode(entry.path), entry.size, entry.modified],
         )
 
@@ -117,7 +118,7 @@ class ContentStore:
                 old = connection.execute("SELECT id FROM documents WHERE path = ?", [path])
                 _delete(connection, old.fetchall())
                 number = connection.execute(
-                    "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     [path, entry.size, entry.modified, *extract[:-1]],
                 ).lastrowid
                 if text := extract.text:

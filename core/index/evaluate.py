@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -105,9 +106,9 @@ class Evaluator:
         return {
             folder
             for table, alive in self._segments
-            for folder in table.folders.take(
-                np.flatnonzero(np.logical_or.reduceat(alive, table.first_rows[:-1]))
-            ).split()
+            for folder in compress(
+                table.folders.split(), np.logical_or.reduceat(alive, table.first_rows[:-1])
+            )
         }
 
 

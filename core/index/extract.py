@@ -66,8 +66,6 @@ def extract(
     twin: Callable[[str], Extract | None] = lambda _: None,
 ) -> Extract:
     """For a file that has passed `refusal`."""
-    from core.review.triage import Upload, read_upload
-
     name = printable(Path(path).name)
     try:
         source = reader.open(Path(long_path(path)), name)
@@ -80,9 +78,19 @@ def extract(
     text = text[:MAX_CHARACTERS]
     if not text.strip():
         return Extract("later" if skim.unread else "skipped", "No text could be read from it.")
-    # Under no name, so that the reading holds for every copy, and a misleading name cannot sway it.
-    reading = read_upload(Upload("", text.split(PAGE_BREAK)), catalogue)
     note = f"{len(skim.unread)} of its pages were not read." if skim.unread else ""
-    return Extract(
-        "read", note, source.sha256, reading.role, reading.equipment, reading.taken_for, text
+    return with_reading(Extract("read", note, source.sha256, text=text), catalogue)
+
+
+def with_reading(known: Extract, catalogue: "Catalogue") -> Extract:
+    """Add what the Receptionist takes the text for."""
+    from core.review.triage import Upload, read_upload
+
+    # Under no name, so that the reading holds for every copy, and a misleading name cannot sway it.
+    reading = read_upload(Upload("", known.text.split(PAGE_BREAK)), catalogue)
+    return known._replace(
+        role=reading.role,
+        equipment=reading.equipment,
+        taken_for=reading.taken_for,
+        sure=reading.sure,
     )

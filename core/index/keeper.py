@@ -5,7 +5,7 @@ import threading
 import time
 from typing import Self
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from core.index.content_keeper import ContentKeeper
 from core.index.folders import Folders, Tickets
@@ -49,8 +49,7 @@ class Keeper:
         return self._lock.is_locked
 
     def __enter__(self) -> Self:
-        with contextlib.suppress(OSError):
-            self._take_lock()
+        self.take_lock()
         self._thread.start()
         return self
 
@@ -58,10 +57,10 @@ class Keeper:
         self._stop.set()
         self._thread.join()
 
-    def _take_lock(self) -> bool:
+    def take_lock(self) -> bool:
         if not self.writing:
-            self._store.directory.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with contextlib.suppress(Timeout):
+            with contextlib.suppress(OSError):  # Another process holds it, or we may only read.
+                self._store.directory.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self._lock.acquire()
         return self.writing
 
@@ -69,7 +68,7 @@ class Keeper:
         try:
             while not self._stop.is_set():
                 try:
-                    if self._take_lock():
+                    if self.take_lock():
                         self._tend(self._folders.read())
                     self.problem = ""
                 except (SpecdeskError, OSError) as error:

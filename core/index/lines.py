@@ -1,6 +1,7 @@
 """Many short texts in one buffer, a line each, and the scans that run over it."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ NEWLINE = 10
 # Work is done a block at a time, so that it stays in the processor's cache and takes little memory.
 BLOCK_ROWS = 16384
 # A hit costs stringzilla about as much as this many bytes cost numpy.
-SPARSE_BYTES = 3000
+SPARSE_BYTES = 300
 
 
 class Lines:
@@ -44,15 +45,20 @@ class Lines:
         return (self.block(row, row + BLOCK_ROWS) for row in range(0, len(self), BLOCK_ROWS))
 
     def take(self, rows: Rows) -> "Lines":
-        sources = self.starts[rows].astype(np.int64)
-        lengths = self.starts[rows + 1] - sources
+        sources, ends = self.starts[rows], self.starts[rows + 1]
+        lengths = ends - sources
         starts = np.concatenate([[1], np.cumsum(lengths) + 1])
-        places = np.repeat(sources - starts[:-1], lengths)
-        places += np.arange(1, starts[-1])
-        data = np.empty(starts[-1], np.uint8)
-        data[0] = NEWLINE
-        self.data.take(places, out=data[1:], mode="clip")
-        return Lines(data, starts)
+        width = int(lengths.max(initial=0))
+        if 0 < width < 256 and sources.max() + width <= len(self.data):
+            # Copy a window of equal width from each row's start, then drop what overshoots.
+            shape = len(self.data) - width + 1
+            windows = np.ndarray(shape, f"V{width}", self.data, strides=(1,))[sources]
+            own = np.arange(width, dtype=np.uint8) < lengths.astype(np.uint8)[:, None]
+            text = windows.view(np.uint8)[own.ravel()].tobytes()
+        else:
+            slices = map(slice, sources.tolist(), ends.tolist())
+            text = b"".join(map(self._view.__getitem__, slices))
+        return Lines(np.frombuffer(b"\n" + text, np.uint8), starts)
 
     def split(self) -> list[bytes]:
         return self.block(0, len(self)).split(b"\n")[:-1]
@@ -66,14 +72,18 @@ class Lines:
 
     def holding(self, needle: bytes) -> Mask:
         """Which lines hold `needle`. A newline at either end of it ties it to that end."""
+        if len(needle) > 1 and needle[0] == needle[-1] == NEWLINE:
+            # Two such hits in a row would share a newline, and a split sees only the first.
+            return self.holding(needle[:-1]) & (np.diff(self.starts) == len(needle) - 1)
         found = np.zeros(len(self), bool)
-        find, places, at = sz.Str(self._view).find, list[int](), -1
-        while (at := find(needle, at + 1)) >= 0:
-            places.append(at)
-            if len(places) > 50 + at // SPARSE_BYTES:
-                self._scan_densely(needle, found)
-                return found
-        found[self._rows_at(np.array(places, np.int64) + (needle[0] == NEWLINE))] = True
+        most = 100 + len(self.data) // SPARSE_BYTES
+        pieces = islice(sz.Str(self._view).split_iter(needle), most)
+        gaps = np.fromiter(map(len, pieces), np.int64)
+        if len(gaps) == most:
+            self._scan_densely(needle, found)
+        else:
+            places = np.cumsum(gaps[:-1] + len(needle)) - len(needle) + (needle[0] == NEWLINE)
+            found[self._rows_at(places[places < len(self.data)])] = True
         return found
 
     def matching(self, regex: Any) -> Mask:

@@ -11,7 +11,7 @@ from core.index.query import Text
 from core.index.table import Table
 
 # Under this share of the rows, it is quicker to copy them out than to scan all.
-FEW = 0.02
+FEW = 0.04
 
 
 def match_text(table: Table, text: Text, within: Mask) -> Mask:
@@ -21,6 +21,8 @@ def match_text(table: Table, text: Text, within: Mask) -> Mask:
     else:
         for literal in patterns.required_literals(text):
             found = (_in_path if text.path else _in_name)(table, encode(literal), found)
+            if not found.any():
+                return found
     if _settled_by_literals(text):
         return found
     regex, rows = patterns.line_regex(text), np.flatnonzero(found)

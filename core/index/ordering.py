@@ -39,7 +39,7 @@ def first_entries(
         return runs[0][0].entries(runs[0][1][request.offset :])
     merged = heapq.merge(
         *(zip(table.entries(rows), keys, strict=True) for table, rows, keys in runs),
-        key=lambda pair: _key_across_tables(*pair, sort),
+        key=lambda pair: _key_across_tables(pair[0], pair[1], sort),
         reverse=descending,
     )
     return [entry for entry, _ in islice(merged, request.offset, end)]

@@ -33,6 +33,13 @@ class Entry(NamedTuple):
         _, dot, extension = self.name.rpartition(".")
         return extension if dot and not self.is_folder else ""
 
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Entry":
+        stamps = (fields[name] for name in ("modified", "created", "accessed"))
+        times = (datetime.fromisoformat(stamp).timestamp() if stamp else None for stamp in stamps)
+        size = -1 if fields["is_folder"] else fields["size"]
+        return cls(fields["path"].removesuffix(fields["name"]), fields["name"], size, *times)
+
     def as_json(self) -> dict[str, Any]:
         return {
             "path": printable(self.path),

@@ -19,6 +19,8 @@ from utils.logs import Log
 
 TICK_SECONDS = 0.1
 POLL_SECONDS = 20
+LOST_WATCH_POLL_SECONDS = 1
+"""For a local folder that cannot be watched: past the system's limit, or with undecodable names."""
 WATCHED_RESCAN_SECONDS = 3600
 """A watcher can lose events without saying so."""
 REST_FACTOR = 10
@@ -170,8 +172,12 @@ class RootKeeper:
                 log.info(f"Scanned {root.path}", entries=report.entries, seconds=round(seconds, 2))
             root.scanned_at, root.seconds, root.entries = time.time(), seconds, report.entries
             root.unreadable, root.anchors = report.unreadable, report.anchors
-        watched = root.kept_by == "watching" and not report.offline
-        rest = max(WATCHED_RESCAN_SECONDS if watched else POLL_SECONDS, REST_FACTOR * seconds)
+        rest: float = POLL_SECONDS
+        if root.kept_by == "watching" and not report.offline:
+            rest = WATCHED_RESCAN_SECONDS
+        elif self._watcher_failures and not report.offline:
+            rest = LOST_WATCH_POLL_SECONDS
+        rest = max(rest, REST_FACTOR * seconds)
         self._scan_due = min(self._scan_due, time.monotonic() + rest)
 
     def _save(self, **fields: int | None) -> None:

@@ -1,0 +1,133 @@
+"""A session with one of our MCP servers over stdio, which stays open and outlives a crash."""
+
+import asyncio
+import contextlib
+import threading
+from collections.abc import Callable, Coroutine
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from utils.errors import SpecdeskError
+from utils.logs import Log
+from utils.processes import module_command, module_environment
+from utils.settings import Settings
+
+if TYPE_CHECKING:
+    from fastmcp import Client
+
+START_SECONDS = 90
+CALL_SECONDS = 120
+
+T = TypeVar("T")
+
+log = Log("Tools")
+
+
+class ToolRefused(SpecdeskError):
+    """The server is well, and did not accept the call."""
+
+
+class ToolSession:
+    """Thread-safe. The server starts with the first call, or with `warm`."""
+
+    def __init__(self, server: str, settings: Settings) -> None:
+        self._server, self._settings = server, settings
+        self._stderr = settings.home / "logs" / f"{server}-server.log"
+        self._client: Client[Any] | None = None
+        self._closed = self._restarted = False
+        self._turn = asyncio.Lock()
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._wait(self._shut())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    def warm(self) -> None:
+        """Start the server, or start it again if it died, without waiting."""
+        asyncio.run_coroutine_threadsafe(self._revive(), self._loop)
+
+    def call(
+        self, tool: str, arguments: dict[str, Any], tell: Callable[[str], None] = lambda _: None
+    ) -> dict[str, Any]:
+        """The structured result. If the server died, it is restarted and `tell` hears of it."""
+
+        def work(client: "Client[Any]") -> Coroutine[Any, Any, Any]:
+            return client.call_tool_mcp(tool, arguments, timeout=CALL_SECONDS)
+
+        result = self._wait(self._twice(work))
+        if self._restarted:
+            self._restarted = False
+            tell(f"The {self._server} server had stopped, and was started again.")
+        if result.is_error:
+            raise ToolRefused("\n".join(getattr(part, "text", "") for part in result.content))
+        return result.structured_content or {}
+
+    def _wait(self, work: Coroutine[Any, Any, T]) -> T:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    async def _revive(self) -> None:
+        with contextlib.suppress(SpecdeskError):  # The next call meets the fault, and says so.
+            await self._twice(lambda client: client.list_tools())
+
+    async def _twice(self, work: Callable[["Client[Any]"], Coroutine[Any, Any, T]]) -> T:
+        fault = None
+        for _ in range(2):
+            client = None
+            try:
+                client = await self._open()
+                result = await work(client)
+            except Exception as error:  # A dying pipe shows as many kinds, from several libraries.
+                if self._closed:
+                    raise SpecdeskError("Specdesk is closing.") from error
+                fault = error
+                log.warning(f"The {self._server} server stopped", error=repr(error))
+                await self._discard(client)
+            else:
+                self._restarted |= fault is not None
+                return result
+        raise SpecdeskError(
+            f"The {self._server} server stopped, and could not be started again.",
+            f"{self._stderr} may say why.",
+        ) from fault
+
+    async def _open(self) -> "Client[Any]":
+        async with self._turn:
+            if self._closed:
+                raise ConnectionError
+            if self._client is None:
+                from fastmcp import Client
+                from fastmcp.client.transports import StdioTransport
+
+                command, *arguments = module_command(f"mcp_servers.{self._server}")
+                variables = {
+                    "SPECDESK_HOME": str(self._settings.home),
+                    "EVERYTHING_SDK_PATH": str(self._settings.everything_sdk_path or ""),
+                }
+                self._stderr.parent.mkdir(parents=True, exist_ok=True)
+                transport = StdioTransport(
+                    command, arguments, module_environment(variables), None, False, self._stderr
+                )
+                client = Client(transport, init_timeout=START_SECONDS)
+                with log.timed(f"starting the {self._server} server"):
+                    self._client = await client.__aenter__()
+            return self._client
+
+    async def _discard(self, client: "Client[Any] | None") -> None:
+        async with self._turn:
+            if client and client is self._client:
+                self._client = None
+                with contextlib.suppress(Exception):
+                    await client.close()
+
+    async def _shut(self) -> None:
+        async with self._turn:  # Lets a start that is under way finish, so that it can be ended.
+            self._closed, client = True, self._client
+        await self._discard(client)
+        if others := asyncio.all_tasks() - {asyncio.current_task()}:
+            await asyncio.wait(others, timeout=1)
