@@ -91,7 +91,11 @@ class Expert(Agent):
         return documents
 
     def _pages(self, arrival: Arrival, equipment: str) -> list[int]:
-        """The relevant pages, and those of which the skim saw nothing."""
+        """The relevant pages, and those of which the skim saw nothing and that may be relevant."""
         assert arrival.role
         relevant = pages_to_read(arrival.role, arrival.skim.texts, equipment, self._catalogue)
-        return sorted({*relevant, *arrival.skim.unread})
+        unread = arrival.skim.unread
+        if relevant and len(unread) < len(arrival.skim.texts) / 2 and arrival.role == "spec":
+            # A manual that has text: its covers and drawings are no part of the section.
+            unread = [page for page in unread if min(relevant) <= page <= max(relevant)]
+        return sorted({*relevant, *unread})

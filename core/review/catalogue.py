@@ -40,6 +40,7 @@ class Attribute:
     oversize: float = 0
     fixed: bool = False
     broad: bool = False
+    general: bool = False
     difference: bool = False
     reversed: bool = False
     ratio: bool = False
@@ -69,6 +70,7 @@ class Choice:
     options: Phrases[str]
     about: frozenset[str] = frozenset()
     accepts: Mapping[str, list[str]] = field(default_factory=dict)
+    vague: Mapping[str, list[str]] = field(default_factory=dict)
     alone: bool = False
     by_part: bool = False
     any_part: bool = False
@@ -91,7 +93,6 @@ class Family:
     rules: Mapping[str, Rule] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
     same: Mapping[str, str] = field(default_factory=dict)
-    letter_tags: bool = False
     supplies_power: bool = False
 
 
@@ -221,7 +222,12 @@ class Catalogue:
         fields = dict(given)
         fields["options"] = Phrases(self._options(fields["options"]))
         fields["about"] = self._words(fields.get("about", ""))
-        fields["accepts"] = {a: alternatives(b) for a, b in fields.get("accepts", {}).items()}
+        vague, accepts = fields.get("vague", {}), fields.get("accepts", {})
+        fields["vague"] = {name: alternatives(listed) for name, listed in vague.items()}
+        fields["accepts"] = {
+            name: alternatives(f"{vague.get(name, '')}|{accepts.get(name, '')}")
+            for name in (*vague, *accepts)
+        }
         self.choices[key] = Choice(key, **fields)
 
     def _read_family(self, path: Path) -> None:

@@ -12,6 +12,13 @@ from core.review.standards import Standard
 
 
 @dataclass(frozen=True, slots=True)
+class Sides:
+    """A size such as 14 x 13, of which every side must be met."""
+
+    measures: tuple[Measure, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Listing:
     """Any one of these standards."""
 
@@ -61,7 +68,7 @@ class Settled:
     reason: str
 
 
-Demand = Measure | Listing | Pick | Feature | Makers | Basis | Settled
+Demand = Measure | Sides | Listing | Pick | Feature | Makers | Basis | Settled
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from core.review.demands import Basis, Makers, Pick, Requirement, Settled
+from core.review.demands import Basis, Makers, Pick, Requirement, Settled, Sides
 from core.review.judging.judge import Judge
 from core.review.judging.pairing import in_conflict, pair
 from core.review.judging.verdict import WORST_FIRST, Verdict
@@ -27,6 +27,8 @@ class Case:
 
 def _topic(requirement: Requirement) -> Topic:
     demand = requirement.ask.demand
+    if isinstance(demand, Sides):
+        return "size"
     if isinstance(demand, Basis | Makers):
         return "model" if isinstance(demand, Basis) and demand.is_model else "manufacturer"
     if isinstance(demand, Measure) and demand.meaning.attribute:
@@ -60,7 +62,7 @@ def make_case(
         tag=tag,
         attribute=first.ask.name,
         status=verdict.status,
-        reason=verdict.reason,
+        reason=verdict.reason.replace("..", "."),
         schedule=sides.get("schedule"),
         spec=sides.get("spec"),
         submitted=verdict.evidence() if verdict.status != "not_applicable" else None,

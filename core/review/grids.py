@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from core.documents.model import Cell, Table
+from core.documents.model import Box, Cell, Table
 from core.review.labels import Path
 from core.review.lexicon import fold
 
@@ -96,6 +96,35 @@ def grid_of(rows: Sequence[Row]) -> Grid:
             grid.rows.append(row)
             grid.sections.append(section)
     return grid
+
+
+def unstacked(rows: Sequence[Row]) -> list[Row]:
+    """Split a ruled row whose every cell stacks the same number of values, one for each label."""
+    result: list[Row] = []
+    for row in rows:
+        stacks = [cell.text.splitlines() if cell else [] for cell in row]
+        depth = len(stacks[-1])
+        numeric = sum(is_numeric(fold(line)) for line in stacks[-1])
+        even = all(len(stack) == depth for stack in stacks[1:]) and len(filled(row)) == len(row)
+        if depth < 2 or numeric < 2 or not even or len(stacks[0]) - depth not in (0, 1):
+            result.append(row)
+            continue
+        heading = [_line_of(row[0], 0)] * len(row) if len(stacks[0]) > depth else None
+        result += [heading] if heading else []
+        for index in range(depth):
+            pairs = zip(row, stacks, strict=True)
+            result.append([_line_of(c, index + len(s) - depth) for c, s in pairs])
+    return result
+
+
+def _line_of(cell: Cell | None, index: int) -> Cell | None:
+    if cell is None:
+        return None
+    texts = cell.text.splitlines()
+    skipped = sum(len(text.split()) for text in texts[:index])
+    words = cell.words[skipped : skipped + len(texts[index].split())]
+    box = Box.around(word.box for word in words) if words else cell.box
+    return replace(cell, text=texts[index], words=words, box=box)
 
 
 def rows_of(table: Table) -> list[Row]:

@@ -1,6 +1,7 @@
 """What a label says a number is: its attribute, unit, qualifiers and conditions."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -15,8 +16,12 @@ Path = tuple[str, ...]
 # How much a word counts towards an attribute: in the nearest part of the path, one up, further.
 _NEARNESS = (1.0, 0.6, 0.45)
 _UNIT_HINT, _UNIT_ALONE, _FAMILY = 0.5, 0.3, 0.2
+SIDE_WORDS = frozenset({"side1", "side2", "side3"})
+"""They stand for the sides of "14 x 13" where no label names them."""
 SIDES = {"l": "length", "w": "width", "h": "height", "d": "depth"}
 _FOOTNOTE = re.compile(r"\((?:[bde]|\d|notes? [\d, &]+)\)|\*+", re.I)
+_BAND = re.compile(r"63|62\.5|125|250|500|[1248]000|[1248]k", re.I)
+_ACOUSTIC = re.compile(r"sound|octave|insertion|\bhz\b", re.I)
 _UNIT_START = re.compile(r"(?<![A-Za-z0-9/°-])[A-Za-z°%\"']")
 
 
@@ -39,6 +44,8 @@ class Meaning:
     limit: Limit | None = None
     """What "min." or "max." in the label would mean as a direction."""
     limit_is_near: bool = False
+    named: bool = True
+    """False when only the unit or a distant heading suggests the attribute."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +63,14 @@ class Vocabulary:
         self.lexicon, self.units = catalogue.lexicon, catalogue.units
         self.language = catalogue.language
         self.attributes = catalogue.attributes_for(family)
+        names = [terms for name in family.names if (terms := self.content(name))]
+        heads = Counter(terms[-1] for terms in names)
         self.own_names = frozenset(
-            terms[-1] for name in family.names if (terms := self.content(name))
-        )
+            terms[-1]
+            for terms in (*names, self.content(family.name))
+            if terms and not self.units.spelled(terms[-1])
+            if len(terms) == 1 or heads[terms[-1]] > 1 or terms == self.content(family.name)
+        ) - {"air", "gas", "volum", "outdoor", "water"}
         """The nouns that the equipment itself goes by."""
         self._patterns: dict[str, list[tuple[int, Attribute, frozenset[str]]]] = {}
         for rank, attribute in enumerate(self.attributes.values()):
@@ -104,8 +116,8 @@ class Vocabulary:
                 or (not before and not after and (end - start > 1 or not text[0].isalpha()))
             ):
                 continue
-            if found and wordlike and end - start == 1:
-                continue  # a footnote: "Output, Btu/h (a)"
+            if wordlike and end - start == 1 and (found or text[start - 2 : start - 1].isdigit()):
+                continue  # a footnote or a suffix: "Output, Btu/h (a)", "X-120(A)"
             if text[end : end + 1].isdigit() or text[start:end].lower() == "min":
                 continue
             bracketed = before[-1:] in ("(", "[")
@@ -151,7 +163,7 @@ class Vocabulary:
 
     def _recognise(
         self, segments: list[_Segment], unit: Unit | None
-    ) -> tuple[Attribute | None, Unit | None]:
+    ) -> tuple[Attribute | None, Unit | None, float]:
         """The attribute whose wording weighs most in the label."""
         weights = {"_family": _FAMILY}
         hints = [t for hint in (unit.hints if unit else ()) for t in self.lexicon.phrase(hint)]
@@ -182,7 +194,7 @@ class Vocabulary:
                 score = sum(map(weights.__getitem__, pattern)) - 0.05 * converted - rank * 1e-5
                 if score > best[0]:
                     best = (score, attribute, fitted[0])
-        return best[1:]
+        return best[1], best[2], best[0]
 
     def _facets(self, attribute: Attribute, segments: list[_Segment]) -> dict[str, frozenset[str]]:
         found = {}
@@ -196,8 +208,22 @@ class Vocabulary:
                     break
         return found
 
+    def _label_unit(self, segments: list[_Segment]) -> Unit | None:
+        """The nearest unit, unless it heads a group in which this label is a count or an index."""
+        for distance, segment in enumerate(segments):
+            if segment.unit:
+                own = self._recognise(segments[:1], None)[0] if distance else None
+                is_index = own and own.unit is None and not self._fitted(own, segment.unit)
+                return None if is_index else segment.unit
+        return None
+
     def _spell_letter(self, path: Path) -> Path:
-        """A lone letter is a side under a heading of sizes, and otherwise a unit."""
+        """Spell out an octave band, and a lone letter: a side among sizes, otherwise a unit."""
+        if any(map(_BAND.fullmatch, path)) and _ACOUSTIC.search(" ".join(path)):
+            bands = (
+                f"{p.lower().replace('k', '000')} Hz" if _BAND.fullmatch(p) else p for p in path
+            )
+            return ("sound, dB", *bands)
         letter = path[-1].strip(' ."').lower() if len(path) > 1 else ""
         if len(letter) != 1:
             return path
@@ -209,10 +235,10 @@ class Vocabulary:
     def _meaning(self, path: Path, unit: Unit | None = None) -> Meaning:
         """Read a label, given the unit that is printed with the value, if any."""
         segments = [self._segment(text) for text in reversed(self._spell_letter(path))]
-        unit = unit or next((segment.unit for segment in segments if segment.unit), None)
+        unit = unit or self._label_unit(segments)
         if unit and unit.name in self.family.units:
             unit = self.units.by_name[self.family.units[unit.name]]
-        attribute, fitted = self._recognise(segments, unit)
+        attribute, fitted, weight = self._recognise(segments, unit)
         if attribute and attribute.key in self.family.same:
             attribute = self.attributes[self.family.same[attribute.key]]
         facets = self._facets(attribute, segments) if attribute else {}
@@ -230,6 +256,7 @@ class Vocabulary:
         return Meaning(
             attribute=attribute,
             unit=fitted,
+            named=weight > _UNIT_HINT + 0.05,
             unit_printed=unit is not None,
             facets=facets,
             conditions=tuple(c for segment in segments for c in segment.conditions),

@@ -32,6 +32,11 @@ class Measure:
 _TOLERANCE = re.compile(r"\(?(?:±|\+/-|\bplus or minus) ?([\d./]+) ?(%|percent)?\)?", re.I)
 
 
+def is_unnamed(measure: Measure) -> bool:
+    """Whether no word of the label, only perhaps its unit, tells what the number is."""
+    return measure.meaning.attribute is None or not measure.meaning.named
+
+
 def labelled(path: Path, quantity: Quantity, vocabulary: Vocabulary) -> Measure:
     meaning = vocabulary.meaning(path, quantity.unit)
     value = quantity.text

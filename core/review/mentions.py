@@ -16,6 +16,9 @@ _ONE_IDEA = re.compile(
     re.I,
 )
 _PART_REACH = 3
+# Under a heading that says only "type", these choices are what is meant.
+_BARE_LABELS = frozenset({"typ", "styl"})
+_KINDS = frozenset({"fan", "condensing", "mounting"})
 
 
 def phrases(sentence: str) -> list[tuple[int, int]]:
@@ -42,7 +45,7 @@ class Mention:
     """Its label, not just its sentence, says which property this is."""
 
 
-def mentions(phrase: str, sentence: str, context: Path, vocabulary: Vocabulary) -> list[Mention]:
+def mentions(phrase: str, context: Path, vocabulary: Vocabulary) -> list[Mention]:
     """The options that a phrase names. `context` is its label or subject, nearest last."""
     terms = vocabulary.lexicon.terms(phrase)
     found = [
@@ -54,7 +57,7 @@ def mentions(phrase: str, sentence: str, context: Path, vocabulary: Vocabulary) 
         return []
     labels = [vocabulary.lexicon.terms(part) for part in context if part]
     label = set(labels[-1]) if labels else set()
-    around = set(vocabulary.lexicon.terms(sentence)).union(*labels[-2:])
+    around = set(terms).union(*labels[-2:])
     # The tube of a fire-tube boiler is not a part that is being described.
     bare = list(terms)
     for _, (start, end, _) in found:
@@ -65,10 +68,17 @@ def mentions(phrase: str, sentence: str, context: Path, vocabulary: Vocabulary) 
     result = []
     for choice, (start, end, option) in found:
         labelled = bool(choice.about & (label.union(*labels[-2:]) if choice.labelled else label))
+        labelled = labelled or (label <= _BARE_LABELS and bool(label) and choice.key in _KINDS)
         if labelled or (not choice.labelled and (choice.alone or choice.about & around)):
             own = _described(parts, end) or frozenset(part for _, _, part in parts)
             result.append(Mention(choice, option, terms[start:end], own or inherited, labelled))
-    return result
+    # "Type 316 stainless" names one option, not also the broad one that would accept any other.
+    return [
+        mention
+        for mention in result
+        if " or " in phrase.lower()
+        or not any(other.option in mention.choice.vague.get(mention.option, ()) for other in result)
+    ]
 
 
 def _described(parts: list[tuple[int, int, str]], after: int) -> frozenset[str]:

@@ -32,7 +32,7 @@ def pages_to_read(
             }
         else:
             pages = {p for page, line in headings for p in _section(texts, page, line)}
-            pages = pages or {p for page, line in headings for p in _article(texts, page, line)}
+            pages |= {p for page, line in headings for p in _article(texts, page, line)}
         if pages:
             return sorted(pages.intersection(everything))
     if len(texts) <= _LONGEST_SECTION:

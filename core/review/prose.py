@@ -51,8 +51,9 @@ def sentence_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Mea
             continue
         following = quantities[index + 1].start if quantities[index + 1 :] else len(text)
         after = words[quantity.end : min(end, following)]
-        measure = _sentence_measure(path, words, before, quantity, after, vocabulary)
-        if measure:
+        earlier = _earlier_phrase(start, words, masked)
+        about = (*path, subject_of(words, vocabulary), *([earlier] if earlier else []))
+        if measure := _sentence_measure(about, words, before, quantity, after, vocabulary):
             limit = (
                 quantity.bound
                 or limit_in(" ".join(after.split()[:3]) if _trails(after) else "", vocabulary)
@@ -67,14 +68,22 @@ def sentence_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Mea
     for part in supply:
         before = text[_phrase_around(part.quantity, text)[0] : part.quantity.start]
         if vocabulary.language.condition.search(before):
-            earlier = [i for i, m in enumerate(measures) if m.quantity.start < part.quantity.start]
-            if earlier:
-                measures[earlier[-1]] = _under(measures[earlier[-1]], part.quantity)
+            rated = [i for i, m in enumerate(measures) if m.quantity.start < part.quantity.start]
+            if rated:
+                measures[rated[-1]] = _under(measures[rated[-1]], part.quantity)
                 continue
         near = vocabulary.meaning((*path, words[slice(*_phrase_around(part.quantity, text))]))
         meaning = replace(part.meaning, parts=near.parts or part.meaning.parts)
         measures.append(replace(part, meaning=meaning))
     return [replace(measure, in_prose=True) for measure in measures]
+
+
+def _earlier_phrase(start: int, words: str, masked: str) -> str:
+    """In "base rail, 8 in. tall" the phrase before the number's own says what it is of."""
+    if not masked[:start].rstrip().endswith((",", "(")):
+        return ""
+    begin = max((cut.end() for cut in _PHRASE_END.finditer(masked, 0, start - 1)), default=0)
+    return words[begin : start - 1] if words[begin:start] == masked[begin:start] else ""
 
 
 def _trails(after: str) -> bool:
@@ -96,7 +105,7 @@ def _sentence_measure(
         counted = next((a for a in vocabulary.attributes.values() if a.counts & set(nouns)), None)
         if counted and quantity.low == int(quantity.low) and quantity.low > 0:
             label = " ".join(("quantity", *after.split()[:2]))
-            measure = labelled((*path, subject_of(words, vocabulary), label), quantity, vocabulary)
+            measure = labelled((*path, label), quantity, vocabulary)
             value = f"{quantity.text} {' '.join(after.strip(' -').split()[:2])}".strip(" .,")
             return replace(measure, value=value) if measure.key == counted.key else None
         if quantity.text[0].isalpha() and not quantity.bound:
@@ -116,10 +125,15 @@ def _sentence_measure(
         near = f"{before} side1"
     elif re.fullmatch(r" ?(?:x|by) ?", before, re.I):
         near = f"{words[: quantity.start].rpartition(',')[2]} {after} side2"
-    measure = labelled((*path, subject_of(words, vocabulary), near), quantity, vocabulary)
-    if measure.key is None:
+    measure = labelled((*path, near), quantity, vocabulary)
+    attribute = measure.meaning.attribute
+    if attribute and not measure.meaning.named and quantity.dimension == "length":
+        # An article on vents has many lengths that are not the vent's size.
+        return replace(measure, meaning=replace(measure.meaning, attribute=None))
+    if attribute is None or not measure.meaning.named:
         wider = labelled((*path, words), quantity, vocabulary)
-        if wider.meaning.attribute and not wider.meaning.attribute.broad:
+        found = wider.meaning.attribute
+        if found and not found.broad and wider.meaning.named and quantity.dimension != "length":
             meaning = replace(wider.meaning, parts=measure.meaning.parts)
             return replace(wider, meaning=replace(meaning, near_words=measure.meaning.near_words))
     return measure

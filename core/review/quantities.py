@@ -68,6 +68,7 @@ _RATIO = re.compile(r"(\d+(?:\.\d+)?) ?(?::|to(?= 1\b(?![.,]\d| ?%))) ?(\d+(?:\.
 _TO = re.compile(rf" ?(?:-|to|thru|through|~|\.\.\.?) ?(?:plus |\+)?(-?(?:{_NUMBER}))", re.I)
 _AND = re.compile(rf" and (-?(?:{_NUMBER}))", re.I)
 _BOUND = re.compile(r"(?:(<=?|≤|\bunder|\bbelow|\bless than)|>=?|≥|\bover|\bbeyond) ?$", re.I)
+_DENIED = re.compile(r"\b(?:not?|never)(?: be| to be)? $", re.I)
 # A number after one of these words is a name.
 _NAMING = re.compile(
     r"\b(?:type|class|grade|schedule|sch|section|division|no|fig|figure|table|rule|series|model|"
@@ -138,7 +139,7 @@ class Units:
         self._number_words: Mapping[str, int] = data["number_words"]
         words = "|".join(sorted(self._number_words, key=len, reverse=True))
         self._start = re.compile(
-            rf"(?:(?<![\w.,/-])|(?<=[\d\"']x)|(?<=[a-z\"'°%]/)|(?<=\d/)|(?<=[a-z]{{2}}[.,]))"
+            rf"(?:(?<![\w.,/-])|(?<=[\d\"']x)|(?<=[a-z\"'°%]/)|(?<=\d/)|(?<=[a-z]{{2}}[.,])|(?<=[a-z]{{5}}-))"
             rf"(?:(?P<leading>{'|'.join(leading)})[- ]?)?(?P<sign>-|minus )?(?P<number>{_NUMBER})"
             rf"|\b(?P<word>{words})\b(?: \(\d+\))?",
             re.I,
@@ -180,7 +181,7 @@ class Units:
             position = max(match.end(), quantity.end if quantity else 0)
             if quantity and not _NAMING.search(text, max(0, match.start() - 12), match.start()):
                 bound = _BOUND.search(text, max(0, match.start() - 12), match.start())
-                if bound:
+                if bound and not _DENIED.search(text, max(0, bound.start() - 12), bound.start()):
                     start, side = bound.start(), "at_most" if bound[1] else "at_least"
                     printed = text[start : quantity.end]
                     quantity = replace(quantity, text=printed, start=start, bound=side)  # type: ignore[arg-type]

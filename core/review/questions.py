@@ -8,7 +8,7 @@ from core.review.findings import Case, joint_verdict
 from core.review.judging.verdict import Verdict
 from core.review.judging.wording import closest
 from core.review.lexicon import fold
-from core.review.measures import Measure
+from core.review.measures import Measure, is_unnamed
 from core.review.model import Evidence, Status
 from core.review.submittals.statements import Statement
 
@@ -43,9 +43,10 @@ def _offered(case: Case) -> list[Statement]:
         # The rules could not name these numbers, and one of them may be the one.
         dimension = ask.demand.quantity.dimension
         unnamed = [
-            f.statement
-            for f in dossier.facts.get(None, ())
-            if dimension and f.measure.quantity.dimension == dimension
+            fact.statement
+            for facts in dossier.facts.values()
+            for fact in facts
+            if fact.measure.quantity.dimension == dimension and is_unnamed(fact.measure)
         ]
         near = [*unnamed[:2], *(s for s in near if dossier.readings.of(s).measures)]
     usable = (
@@ -76,6 +77,16 @@ def _passage(statement: Statement) -> Passage:
     return Passage(place.file, place.page, place.box, place.cell, text)
 
 
+def _is_cited(statement: Statement, submitted: Evidence) -> bool:
+    own = statement.place.evidence("", "")
+    return (own.file, own.page, own.box, own.cell) == (
+        submitted.file,
+        submitted.page,
+        submitted.box,
+        submitted.cell,
+    )
+
+
 def rejudged(case: Case, submitted: Evidence, opinion: Status) -> tuple[Status, str] | None:
     """The status that the evidence earns. The model's opinion alone never passes or fails."""
     quote = fold(submitted.quote).lower()
@@ -83,7 +94,7 @@ def rejudged(case: Case, submitted: Evidence, opinion: Status) -> tuple[Status, 
         (
             s
             for s in _offered(case)
-            if s.place.page == submitted.page and quote in fold(_passage(s).text).lower()
+            if _is_cited(s, submitted) and quote in fold(_passage(s).text).lower()
         ),
         None,
     )
@@ -108,6 +119,8 @@ def rejudged(case: Case, submitted: Evidence, opinion: Status) -> tuple[Status, 
         and isinstance(case.requirements[0].ask.demand, Measure)
     ):
         return None
+    if verdict.status in ("complies", "deviates", "review"):
+        return "review", f"A model points at this passage. If it is the right one: {verdict.reason}"
     reading = "meets" if opinion == "complies" else "breaks"
     return (
         "review",

@@ -18,6 +18,7 @@ __all__ = ["Reading", "Triage", "Upload", "pages_to_read", "read_upload", "triag
 ROLES: tuple[Role, ...] = ("schedule", "submittal", "spec")
 _NAMES = {"schedule": "a schedule", "submittal": "a submittal", "spec": "a specification"}
 _SURE_MARGIN = 3
+_PROMINENT = 7
 # Among few files, one of each role is likelier than two of one.
 _EACH_ROLE = 4
 _MOST_SEARCHED = 6
@@ -46,6 +47,8 @@ class Reading:
     families: list[Family] = field(default_factory=list)
     """Those that it names, the most prominent first."""
     technical: bool = True
+    prominent: bool = False
+    """Its leading family is named in a title, or again and again."""
 
 
 @dataclass(slots=True)
@@ -73,6 +76,7 @@ def read_upload(upload: Upload, catalogue: Catalogue) -> Reading:
     technical = sum(weights.values()) >= 2 or _has_ratings(upload.texts, catalogue)
     best, second = sorted(ROLES, key=lambda role: -scores[role])[:2]
     reading = Reading(upload.file, None, None, "", snippet, False, scores, families, technical)
+    reading.prominent = max(weights.values(), default=0) >= _PROMINENT
     _describe(reading, upload.role or (best if technical else None))
     reading.sure = bool(upload.role) or scores[best] - scores[second] >= _SURE_MARGIN
     return reading
@@ -86,7 +90,9 @@ def _prominence(snippet: str, catalogue: Catalogue) -> Counter[Family]:
         ) or catalogue.named_in(line)
         heading = is_heading(line) and not re.search(r":\s*\d|\d\s*$", line)
         for family in named[-1:]:
-            weights[family] += (5 if index < 12 else 2) if heading else 1
+            weight = (5 if index < 12 else 2) if heading else 1
+            # A grille or a louver is more often a part than the product.
+            weights[family] += weight if family.key in catalogue.families else weight // 2
     # A rooftop unit's sheet speaks of fans and coils throughout, and is still about the unit.
     own = Counter(weights)
     for family in own:
@@ -277,12 +283,33 @@ def _equipment(
         part = any(family.key in first.components for first in leading) and len(by_page) < 4
         if not part and any(_covers(upload, family, uploads, catalogue) for upload in binding[:1]):
             return family
+    if _share_a_model(uploads, binding) or not any(reading.prominent for reading in readings):
+        named = [family for reading in readings for family in reading.families]
+        covered = [
+            f for f in named if all(_covers(upload, f, uploads, catalogue) for upload in binding)
+        ]
+        leading = covered[:1] or ([] if _share_a_model(uploads, binding) else leading)
     titled = _titled_equipment(uploads, binding, catalogue)
     if titled and not any(
         _covers(upload, f, uploads, catalogue) for f in leading for upload in binding
     ):
         return titled
     return leading[0] if leading else _covered_alone(binding, catalogue)
+
+
+def _share_a_model(submittals: Sequence[Upload], binding: Sequence[Upload]) -> bool:
+    """Whether a model number in the submittal's opening is also in the other files."""
+    opening = " ".join(
+        line
+        for upload in submittals
+        for text in upload.texts[:1]
+        for line in lines_of(text)[:60]
+        if len(line) < 40
+    )
+    models = set(re.findall(r"\b[A-Z]{2,}-?\d{3,}[\w-]*", opening))
+    return any(
+        model in text for upload in binding for text in upload.texts[:10] for model in models
+    )
 
 
 def _titled_equipment(

@@ -192,7 +192,7 @@ def _shown(required: Measure, submitted: Measure) -> str:
     if (
         not mine
         or not theirs
-        or mine is theirs
+        or mine.size == theirs.size
         or quantity.low != quantity.high
         or mine.dimension != theirs.dimension
     ):

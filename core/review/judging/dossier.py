@@ -46,6 +46,7 @@ class Readings:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
+        self._breadths: dict[Statement, int] = {}
         self._known: dict[tuple[object, ...], Reading] = {}
 
     def of(self, statement: Statement) -> Reading:
@@ -53,6 +54,12 @@ class Readings:
         if key not in self._known:
             self._known[key] = self._read(statement)
         return self._known[key]
+
+    def breadth(self, lane: list[Statement]) -> int:
+        """How many attributes a row or column gives."""
+        if lane and lane[0] not in self._breadths:
+            self._breadths[lane[0]] = len({m.key for s in lane for m in self.of(s).measures})
+        return self._breadths[lane[0]] if lane else 0
 
     def _read(self, statement: Statement) -> Reading:
         vocabulary, path, text = self.vocabulary, statement.path, statement.text
@@ -73,7 +80,7 @@ class Readings:
             terms += vocabulary.content(phrase[:cut])
             denied.update(vocabulary.content(phrase[cut:]))
             for piece, affirmed in ((phrase[:cut], True), (phrase[cut:], False)):
-                found = mentions(piece, text, (*path, subject), vocabulary) if piece else ()
+                found = mentions(piece, (*path, subject), vocabulary) if piece else ()
                 named += [(mention, affirmed) for mention in found]
         labelled = f"{path[-1]} {text}" if label and len(path[-1]) < 30 else text
         standards = find_standards(labelled, vocabulary.language)
@@ -93,6 +100,8 @@ class Dossier:
         self.standards: list[tuple[Standard, Statement]] = []
         indexed = set()
         for statement in statements:
+            if statement.supply == "incidental":
+                continue
             reading = readings.of(statement)
             for measure in reading.measures:
                 self.facts.setdefault(measure.key, []).append(Fact(measure, statement))
@@ -132,7 +141,8 @@ class Dossier:
         """Whether a sentence, or the one that it continues, holds for some of the models only."""
         if not self.candidates or statement.models:
             return False
-        text = f"{' '.join(statement.path[-1:])} {statement.text}".lower()
+        repeats = (other for other in self.statements if other.text == statement.text)
+        text = " ".join(f"{' '.join(s.path[-1:])} {s.text}" for s in repeats).lower()
         named = [
             model for model in self.candidates if looks_like_model(model) and model.lower() in text
         ]

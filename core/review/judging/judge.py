@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.review.demands import Basis, Feature, Listing, Makers, Pick, Requirement, Settled
+from core.review.demands import Basis, Feature, Listing, Makers, Pick, Requirement, Settled, Sides
 from core.review.judging.amounts import judge_amount
 from core.review.judging.arithmetic import compare_amounts
 from core.review.judging.dossier import Dossier
 from core.review.judging.identity import Identity
 from core.review.judging.matching import Circumstances
-from core.review.judging.verdict import Verdict
+from core.review.judging.verdict import WORST_FIRST, Verdict
 from core.review.judging.wording import (
     NOT_STATED,
     closest,
@@ -18,7 +18,7 @@ from core.review.judging.wording import (
     judge_pick,
 )
 from core.review.lexicon import fold
-from core.review.measures import Measure
+from core.review.measures import Measure, is_unnamed
 from core.review.quantities import Quantity
 
 
@@ -78,8 +78,9 @@ class Judge:
             )
         facts = [
             fact.measure
-            for key in {None, demand.key}
-            for fact in alone.facts.get(key, ())
+            for facts in alone.facts.values()
+            for fact in facts
+            if fact.measure.key == demand.key or is_unnamed(fact.measure)
             if fact.measure.quantity.dimension == demand.quantity.dimension
             if fact.measure.quantity.text in fold(found.value)
             or fold(found.value) in fact.measure.value
@@ -87,7 +88,10 @@ class Judge:
         if len(facts) != 1:
             return Verdict("not_shown", NOT_STATED)
         status, reason = compare_amounts(
-            demand, facts[0], alone.vocabulary, requirement.source == "schedule"
+            demand,
+            replace(facts[0], meaning=demand.meaning),
+            alone.vocabulary,
+            requirement.source == "schedule",
         )
         return Verdict(status, reason, statement, facts[0].value)
 
@@ -107,6 +111,13 @@ class Judge:
                 return self._identity.judge_list(makers, basis)
             case Basis() as basis_of_design:
                 return self._identity.judge_basis(basis_of_design, selection)
+            case Sides(measures):
+                verdicts = [
+                    self._amount(side, requirement) or Verdict("not_shown", NOT_STATED)
+                    for side in measures
+                ]
+                worst = min(verdicts, key=lambda verdict: WORST_FIRST.index(verdict.status))
+                return replace(worst, value="") if worst.statement else None
             case Measure() as measure:
                 return self._amount(measure, requirement)
 

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from core.review.judging.dossier import Dossier, Fact
-from core.review.labels import Meaning, Vocabulary
+from core.review.labels import SIDE_WORDS, Meaning, Vocabulary
 from core.review.measures import Measure
 from core.review.quantities import Quantity
 
 # Attributes whose value in a row says which of several rows is meant.
 _SELECTORS = frozenset({"cri", "cct", "voltage", "phase"})
+_CONTROL_VOLTS = 50
+_EXTRAS = frozenset({"extend", "optional"})
+# A column with this many attributes is the main data table, not a chart for one purpose.
+_DATA_TABLE = 8
 _RATING_POINTS = (47, 95)
-_SIDES = frozenset({"side1", "side2", "side3"})
 
 
 @dataclass(slots=True)
@@ -83,10 +86,16 @@ def _facets(required: Measure, fit: Fit, dossier: Dossier, around: Circumstances
 def _contested(required: Measure, key: str, around: Circumstances) -> bool:
     """Whether the schedule has this attribute twice, so that a silent label could be either."""
     mine = required.meaning.facets[key]
-    return key not in ("end", "service") and any(
+    return key not in ("end", "service", "filter") and any(
         other.key == required.key and other.meaning.facets.get(key) != mine
         for other in around.scheduled
     )
+
+
+def is_vague(clause: Meaning, known: frozenset[str]) -> bool:
+    """Whether a clause has words that may make its number another one: a hole in the vent."""
+    is_length = clause.unit is not None and clause.unit.dimension == "length"
+    return len(clause.near_words - known - clause.parts) > (0 if is_length else 2)
 
 
 def own_parts(meaning: Meaning, vocabulary: Vocabulary) -> frozenset[str]:
@@ -98,13 +107,13 @@ def _subject(required: Measure, fit: Fit, dossier: Dossier, around: Circumstance
     vocabulary = dossier.vocabulary
     wanted, found = required.meaning, fit.fact.measure.meaning
     attribute = wanted.attribute
-    if wanted.words & _SIDES != found.words & _SIDES:
-        if wanted.words & _SIDES and found.words & _SIDES:
+    if wanted.words & SIDE_WORDS != found.words & SIDE_WORDS:
+        if wanted.words & SIDE_WORDS and found.words & SIDE_WORDS:
             return False
         fit.doubt = "One is round or a single size, and the other has two sides."
     body = vocabulary.catalogue.body
     mine, theirs = own_parts(wanted, vocabulary), own_parts(found, vocabulary)
-    shared = (wanted.words & found.words) - _SIDES
+    shared = (wanted.words & found.words) - SIDE_WORDS
     near_shared = shared & (wanted.near_words | found.near_words)
     same_part = not vocabulary.same_parts(mine).isdisjoint(theirs)
     # A heading far above a number may be about something else, so only near parts veto.
@@ -112,8 +121,12 @@ def _subject(required: Measure, fit: Fit, dossier: Dossier, around: Circumstance
         (theirs - body) & found.near_words if not fit.fact.measure.in_prose else theirs - body
     )
     broad = attribute is None or attribute.broad
+    general = attribute is not None and attribute.general
     if same_part:
         fit.score += 1.5 + 0.5 * (mine == theirs)
+        narrower = theirs - vocabulary.same_parts(mine) - body
+        if broad and narrower and mine <= body:
+            fit.doubt = f"It is of the {vocabulary.part_names(narrower)}."
     elif mine and theirs and (mine | theirs) - body and (required.in_prose or broad):
         if mine - body and theirs - body or broad or required.key == "warranty":
             return False
@@ -121,16 +134,23 @@ def _subject(required: Measure, fit: Fit, dossier: Dossier, around: Circumstance
     elif mine - body and (required.in_prose or (broad and mine & wanted.near_words)):
         if broad and not shared:
             return False
-        if not (shared or required.key in _GENERAL):
+        if not (shared or general):
             fit.doubt = f"It is not said to be of the {vocabulary.part_names(mine - body)}."
     elif theirs - body:
         fit.score -= 1 if near_theirs else 0.3
-        if near_theirs and not shared and (broad or required.key in _OF_THE_WHOLE):
+        if (
+            near_theirs
+            and not shared
+            and not found.terms & body
+            and (broad or required.key in _OF_THE_WHOLE)
+        ):
             fit.doubt = f"It is of the {vocabulary.part_names(near_theirs)}."
     fit.score += 0.7 * min(3, len(near_shared)) + 0.3 * min(3, len(shared - near_shared))
     fit.score -= min(1.2, 0.3 * len(found.near_words - wanted.words))
     if attribute is None:
         return _same_wording(wanted, found, same_part, fit)
+    if required.in_prose and not shared and not general and is_vague(wanted, found.terms):
+        fit.doubt = fit.doubt or "The clause may be about something else."
     if attribute.prefers & found.terms:
         fit.score += 0.8
     if "nominal" in found.terms and "nominal" not in wanted.terms:
@@ -139,60 +159,37 @@ def _subject(required: Measure, fit: Fit, dossier: Dossier, around: Circumstance
             fit.doubt = "It is a nominal size, not a rated capacity."
     if attribute.broad and not same_part and not shared:
         if (
-            wanted.near_words - _SIDES - body
+            wanted.near_words - SIDE_WORDS - body
             and not required.in_prose
-            and found.near_words - _SIDES
+            and found.near_words - SIDE_WORDS
         ):
             return False
-        loose = len(found.near_words - body - _SIDES) > (fit.fact.measure.in_prose and 3)
+        loose = len(found.near_words - body - SIDE_WORDS) > (fit.fact.measure.in_prose and 3)
         sized = (
             attribute.unit is not None
             and attribute.unit.dimension in ("length", "area", "temperature")
             or attribute.unit is None
         )
-        if sized and (loose or wanted.near_words - body - _SIDES):
+        if sized and (loose or wanted.near_words - body - SIDE_WORDS):
             fit.doubt = fit.doubt or "Its label does not clearly name the same thing."
     return True
 
 
-# A value for the whole product also holds for its parts.
-_GENERAL = frozenset(
-    {
-        "warranty",
-        "merv",
-        "nox",
-        "cri",
-        "cct",
-        "life",
-        "fin_density",
-        "rows",
-        "lead_content",
-        "salt_spray",
-        "thd",
-        "power_factor",
-        "dimming_level",
-        "relief_setting",
-        "electric_heat",
-        "test_pressure",
-        "working_pressure",
-        "aic",
-        "bus_rating",
-        "setpoint",
-        "deflection",
-        "motor_power",
-        "service_factor",
-    }
-)
 _OF_THE_WHOLE = frozenset({"voltage", "phase", "warranty", "mca", "mocp"})
 
 
 def _same_wording(wanted: Meaning, found: Meaning, same_part: bool, fit: Fit) -> bool:
     """With no attribute to go by, the labels themselves must agree."""
-    mine, theirs = (wanted.near_words - _SIDES) or wanted.words - _SIDES, found.words | found.terms
+    mine, theirs = (
+        (wanted.near_words - SIDE_WORDS) or wanted.words - SIDE_WORDS,
+        found.words | found.terms,
+    )
     shared = mine & theirs
     if not shared and not same_part:
         return False
-    back = len((found.near_words - _SIDES) & wanted.terms) / max(1, len(found.near_words - _SIDES))
+    back = len((found.near_words - SIDE_WORDS) & wanted.terms) / max(
+        1, len(found.near_words - SIDE_WORDS)
+    )
     if (
         len(shared) < 0.6 * len(mine)
         and not (len(shared) >= 2 and back >= 0.6)
@@ -216,7 +213,8 @@ def _conditions(required: Measure, fit: Fit, dossier: Dossier, around: Circumsta
     stated = list(fit.fact.measure.meaning.conditions)
     for condition in required.meaning.conditions:
         alike = [other for other in stated if other.dimension == condition.dimension]
-        if any(condition.near(other) for other in alike):
+        same_unit = [other for other in alike if other.unit is condition.unit]
+        if any(condition.near(other) for other in same_unit or alike):
             fit.score += 2
         elif alike and condition.dimension == "frequency":
             return False
@@ -261,7 +259,15 @@ def _source(required: Measure, fit: Fit, dossier: Dossier, around: Circumstances
     statement, measure = fit.fact.statement, fit.fact.measure
     fit.score += 1.2 if statement.tags or statement.models else 0.3 if statement.page_tags else 0
     fit.score += 2 * statement.marked if not statement.models else 0
-    fit.score -= 0.8 if measure.in_prose else 0
+    if (
+        required.key == "voltage"
+        and measure.quantity.high < _CONTROL_VOLTS < required.quantity.high
+    ):
+        return False
+    fit.score += 2.5 if statement.code and required.key in _SELECTORS else 0
+    fit.score -= 0.8 if measure.in_prose and not statement.flag else 0
+    fit.score -= 1 if measure.meaning.near_words & (_EXTRAS - required.meaning.terms) else 0
+    fit.score += 0.6 if dossier.readings.breadth(statement.row) >= _DATA_TABLE else 0
     fit.score -= 0.1 if measure.quantity.unit is not required.quantity.unit else 0
     fit.score -= 1 if measure.key != required.key else 0
     if (

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.review.demands import Basis, Makers, Pick, Requirement
 from core.review.judging.arithmetic import can_meet_both
-from core.review.judging.matching import own_parts
+from core.review.judging.matching import is_vague, own_parts
 from core.review.labels import Vocabulary
 from core.review.measures import Measure
 
@@ -46,7 +46,10 @@ def _same_amount(one: Measure, other: Measure, vocabulary: Vocabulary) -> bool:
             one.meaning.near_words - body == other.meaning.near_words - body
             and parts <= one.meaning.terms
         )
-    return parts <= one.meaning.terms | attribute.vocabulary
+    if is_vague(other.meaning, one.meaning.terms):
+        return False
+    near = parts & other.meaning.near_words if attribute.general else parts
+    return near <= one.meaning.terms | attribute.vocabulary
 
 
 def in_conflict(scheduled: Requirement, clause: Requirement, vocabulary: Vocabulary) -> bool:

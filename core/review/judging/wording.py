@@ -7,13 +7,13 @@ from core.review.demands import Feature, Listing, Pick
 from core.review.judging.dossier import Dossier
 from core.review.judging.verdict import Verdict
 from core.review.lexicon import Terms
-from core.review.mentions import Mention
+from core.review.mentions import Mention, phrases
 from core.review.standards import Standard
 from core.review.submittals.statements import Statement
 
 NOT_STATED = "The submittal does not state it."
 # Words of a feature may be this much further apart in the submittal than in the requirement.
-_SPREAD = 5
+_SPREAD = 2
 _RELATED_SHARE = 0.6
 
 
@@ -137,7 +137,7 @@ def judge_pick(pick: Pick, dossier: Dossier) -> Verdict | None:
         n
         for n in leading
         if n.mention.option not in accepted
-        and pick.options.isdisjoint(choice.accepts.get(n.mention.option, ()))
+        and pick.options.isdisjoint(choice.vague.get(n.mention.option, ()))
     ]
     required = " or ".join(sorted(pick.options))
     if pick.forbidden:
@@ -239,9 +239,16 @@ def _share(
     spoken_of = same or bool(feature.subject & (own | reading.context))
     elsewhere = bool(feature.parts - whole) and bool(parts - whole) and not same
     if len(wanted) == 1:
-        thing = bool(vocabulary.parts_in(wording)) or len(own) <= 4
-        return share, close and (
-            spoken_of or (thing and not feature.subject and not feature.parts - whole)
+        # One word proves little: it must be said of the subject, or be what the statement is about.
+        named = any(
+            vocabulary.content(statement.text[slice(*span)])[-1:] == wording
+            for span in phrases(statement.text)
+        )
+        thing = len(own) <= 14 and (
+            named or bool(statement.flag) or (len(own) <= 3 and not statement.in_prose)
+        )
+        return share, (spoken_of and len(own) <= 20) or (
+            thing and not elsewhere and not (feature.subject and parts - whole)
         )
     return share, close and (spoken_of or not elsewhere or len(wanted) > 2)
 
@@ -264,7 +271,7 @@ def judge_feature(feature: Feature, dossier: Dossier) -> Verdict | None:
                 partial.append((share, statement))
     if whole:
         # What the order says of an item outranks what the catalogue says in passing.
-        flagged = [s for s in whole if s.flag and s.supply in ("included", "excluded")]
+        flagged = [s for s in whole if (s.flag or s.code) and s.supply in ("included", "excluded")]
         sentences = [s for s in whole if s.in_prose or not dossier.readings.of(s).measures]
         statement = _first(sorted(flagged or sentences or whole, key=lambda s: len(s.text)))
         if feature.forbidden:
@@ -313,6 +320,11 @@ def closest(text: str, dossier: Dossier, count: int = 1) -> list[Statement]:
     for statement in dossier.holding(sorted(wanted)):
         terms = dossier.readings.of(statement).terms
         shared = wanted.intersection(terms)
-        if len(shared) >= min(2, len(wanted)) or (shared and (count > 1 or len(wanted) <= 3)):
+        if len(shared) >= min(2, len(wanted)) or (
+            shared
+            and (
+                count > 1 or (len(wanted) <= 3 and statement.text[-1:].islower() and len(terms) > 2)
+            )
+        ):
             scored.append((sum(map(dossier.rarity, sorted(shared))) - len(terms) / 100, statement))
     return [statement for _, statement in sorted(scored, key=lambda pair: -pair[0])[:count]]

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from core.documents.model import Cell, Table
 from core.review.cells import cell_measures
-from core.review.demands import Ask, Basis, Feature, Requirement, Settled
+from core.review.demands import Ask, Basis, Feature, Requirement, Settled, Sides
 from core.review.grammar import picks, read_sentence, shorten
-from core.review.labels import Path, Vocabulary, without_facet
+from core.review.labels import SIDE_WORDS, Path, Vocabulary, without_facet
 from core.review.measures import Measure
 from core.review.mentions import mentions
 from core.review.places import Place, sentences
@@ -43,12 +43,14 @@ def _asks(path: Path, text: str, vocabulary: Vocabulary) -> list[Ask]:
         return [ask for part in sentences(text) for ask in read_sentence(part, (), vocabulary)]
     if language.unedited.search(text) and not re.search(r"\d ?\[", text):
         return read_sentence(text, path, vocabulary)
-    named = picks(mentions(text, text, path, vocabulary), text, path, vocabulary)
+    named = picks(mentions(text, path, vocabulary), text, path, vocabulary)
     measures = cell_measures(path, text, vocabulary)
     if named:
         measures = [m for m in measures if m.key and not m.quantity.text[-1].isdigit()]
         measures = [m for m in measures if m.key != "voltage" or m.numbers]
         named = [replace(ask, name=_heading(path)) for ask in named] if len(named) == 1 else named
+    if len(measures) > 1 and all(m.meaning.words & SIDE_WORDS for m in measures):
+        return [Ask(_name(measures[0], path, 1), text, Sides(tuple(measures))), *named]
     if measures or named:
         return [*(Ask(_name(m, path, len(measures)), m.value, m) for m in measures), *named]
     if language.excluded.search(text):
@@ -89,7 +91,7 @@ def _heading(path: Path) -> str:
 def _name(measure: Measure, path: Path, among: int) -> str:
     """The attribute with its qualifiers, or the heading where the vocabulary has no better."""
     meaning = measure.meaning
-    if meaning.attribute is None or (meaning.attribute.broad and meaning.near_words):
+    if meaning.attribute is None or (meaning.attribute.broad and meaning.near_words - SIDE_WORDS):
         return _heading((*path[:-1], measure.name) if among > 1 else path)
     qualifiers = [
         " ".join(sorted(options))

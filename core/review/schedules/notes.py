@@ -37,7 +37,7 @@ def citations(text: str) -> tuple[set[str], str]:
     """The notes that a remarks cell cites, "*" for all, and the remark in words that remains."""
     text = fold(text)
     cited = re.match(
-        r"(?i)(?:(?:see|refer to|notes?|remarks?|and|thru|through|to|all|below)\b|[\d\W]|[A-Z]\b(?! \w\w))+",
+        r"(?i)(?:(?:see|refer to|notes?|remarks?|and|thru|through|to|all|below)\b|[\d\W]|[A-Z]\b(?! (?!thr|and|to)\w\w))+",
         text,
     )
     trailing = re.search(r"(?i)\b(?:see )?notes? [\d, &-]+\.?$", text)

@@ -146,13 +146,19 @@ class _SectionReader:
             children = [child for child in children if not any(child is item for item in items)]
             children_path = path
         elif node.is_heading:
-            if path and (excuse := self._subject_excuse(text, heading=True)):
+            if path and (
+                excuse := (
+                    self._scope.heading_excuse
+                    if node.style == "decimal"
+                    else self._scope.other_kind
+                )(text)
+            ):
                 yield from self._left_out(node, excuse)
                 return
             children_path = (*path, text.rstrip(":. "))
         else:
             label = text.partition(":")[0] if ":" in text[:70] else ""
-            if excuse := self._subject_excuse(label, heading=True):
+            if excuse := self._scope.other_kind(label):
                 yield from self._left_out(node, excuse)
                 return
             yield from self._clauses(node, parts, path, label)
@@ -164,23 +170,6 @@ class _SectionReader:
             children_path = (*path, *dict.fromkeys(filter(None, (label, lead))))
         for child in children:
             yield from self._node(child, children_path)
-
-    def _subject_excuse(self, subject: str, heading: bool) -> str:
-        # Inside the equipment's own article, a pump or a valve may well be one of its parts.
-        other = self._scope.heading_excuse(subject)
-        part = self._vocabulary.parts_in(self._vocabulary.content(subject)) & {
-            "pump",
-            "valv",
-            "transformer",
-            "fan",
-            "damper",
-            "filter",
-            "coil",
-            "grill",
-            "louver",
-            "vfd",
-        }
-        return self._scope.other_kind(subject) or ("" if part else other)
 
     def _clauses(
         self, node: Node, parts: list[tuple[str, Place]], path: Path, label: str
@@ -195,9 +184,7 @@ class _SectionReader:
                 0, open_brackets + parts[index][0].count("[") - parts[index][0].count("]")
             )
             subject = subject_of(sentence, self._vocabulary)
-            if excuse := self._subject_excuse(subject, heading=False) or self._scope.other_kind(
-                _opening(sentence, subject)
-            ):
+            if excuse := self._scope.other_kind(subject or _opening(sentence)):
                 asks = [
                     Ask(shorten(subject or sentence), sentence, Settled("not_applicable", excuse))
                 ]
@@ -210,16 +197,9 @@ class _SectionReader:
             yield from (self._made(node, place, ask) for ask in asks)
 
 
-def _opening(sentence: str, subject: str) -> str:
+def _opening(sentence: str) -> str:
     """In "Provide oil-fired units conforming to...", the units that it is about."""
-    found = (
-        None
-        if subject
-        else re.match(
-            r"(?i)(?:provide|furnish|for) ([\w -]{3,40}?) (?:units|boilers|heaters|models)\b",
-            sentence,
-        )
-    )
+    found = re.match(r"(?i)(?:provide|furnish|for) ([\w -]{3,40}?) (?:units|models)\b", sentence)
     return found[1] if found else ""
 
 

@@ -22,7 +22,9 @@ def read_makers(node: Node, heading: str, language: Language) -> tuple[Makers, l
         or re.search(r"(?i)products? (?:of|by) one|manufactured by", text)
     ):
         return None
-    if re.search(r"(?i)manufacturer's|qualifications|warrant", lead):
+    if re.search(
+        r"(?i)manufacturer(?:'s| shall (?!be\b)| must| will)|qualifications|warrant", lead
+    ):
         return None
     items = [child for child in node.children if len(child.text) < 110 and not child.children]
     names = [name for item in items for name in _names(item.text, whole=True)]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from core.documents.layout.page import paragraphs_of
 from core.documents.model import Document, Page, Paragraph, Table
@@ -25,6 +25,9 @@ _DECIMAL = re.compile(
 _ITEM = re.compile(
     r"(\()?([A-Za-z]{1,2}|[ivx]{2,4}|\d{1,2})([.)])(?:\s+|$|(?<=\.)(?=[A-Z][a-z]))|[•▪■●◦·*-]\s+"
 )
+# A text file keeps the footers of the pages that it was made from.
+_PAGE_FURNITURE = re.compile(rf"^[^a-z]*\b{SECTION_NUMBER} ?- ?\d{{1,3}}$|^THIS PAGE .*BLANK$")
+_FENCE = re.compile(r"\*{12,}")
 _MARGIN = 0.11
 _DRAWING_WIDTH = 1200
 
@@ -88,12 +91,25 @@ def read_outline(document: Document) -> list[Section]:
         if page.number and previous and page.number != previous + 1:
             builder.close_section()
         previous = page.number
+        if numbers and not builder.section.number and not _opens_section(page):
+            builder.section.number = numbers[0]
         for piece in _pieces(page, running):
             builder.add(piece)
-        if numbers and not builder.section.number:
-            builder.section.number = numbers[0]
     builder.close_section()
     return builder.sections
+
+
+def _opens_section(page: Page) -> bool:
+    return any(_PART.match(p.text) and "1" in p.text[:7] for p in page.paragraphs)
+
+
+def _in_order(page: Page) -> list[Paragraph | Table]:
+    """A page of one column is read from the top, however its titles and headers are aligned."""
+    blocks = page.blocks()
+    wide = sum(len(_block_text(b)) for b in blocks if b.box and b.box.width > page.width / 2)
+    if wide > sum(len(_block_text(block)) for block in blocks) / 4:
+        blocks.sort(key=lambda block: round(block.box.y0 / 4) if block.box else 0)
+    return blocks
 
 
 def _in_margin(box: tuple[float, float, float, float] | None, page: Page) -> bool:
@@ -121,8 +137,11 @@ def _running_lines(pages: list[Page]) -> set[str]:
 
 
 def _pieces(page: Page, running: set[str]) -> Iterator[Piece]:
-    for block in page.blocks():
+    for block in _in_order(page):
         text = _block_text(block)
+        if isinstance(block, Paragraph) and _FENCE.search(text):
+            yield Piece(page, block, text)
+            continue
         at_foot = (
             block.box is not None
             and block.box.y0 > 0.92 * page.height
@@ -157,7 +176,7 @@ class _Builder:
         self.section = Section(file)
         self._stack: list[Node] = []
         self._part = 0
-        self._in_note = False
+        self._in_note = self._fenced = False
         self._wants_title = False
 
     def close_section(self) -> None:
@@ -168,7 +187,9 @@ class _Builder:
 
     def add(self, piece: Piece) -> None:
         text = fold(piece.text)
-        if self._skips_note(piece, text) or not text or self._starts_division(text):
+        if self._skips_note(piece, text) or not text or _PAGE_FURNITURE.search(text):
+            return
+        if self._starts_division(text):
             return
         if decimal := _DECIMAL.match(text):
             if self._fits(decimal[1]):
@@ -185,30 +206,19 @@ class _Builder:
 
     def _skips_note(self, piece: Piece, text: str) -> bool:
         """Guide specifications fence their notes to the designer with rows of asterisks."""
-        fences = len(re.findall(r"\*{12,}", text))
-        was_inside = self._in_note
-        self._in_note ^= fences % 2 == 1
-        if (
-            self._in_note
-            and not fences
-            and (
-                _PART.match(text)
-                or _DECIMAL.match(text)
-                and piece.paragraph.box
-                and piece.paragraph.box.x0 < 90
-            )
-        ):
-            self._in_note = was_inside = False
-        if fences and not self._in_note:
-            piece.text = piece.text.rpartition("*")[2].strip()
-            if piece.text:
-                self.add(piece)
-        elif fences and not was_inside:
-            piece.text = piece.text.partition("*")[0].strip()
-            self._in_note = False
-            self.add(piece)
+        if _FENCE.search(text):
+            before, *after = _FENCE.split(piece.text)
+            for index, part in enumerate((before, *after)):
+                self._in_note, self._fenced = (
+                    (self._in_note, self._fenced) if not index else (False, True)
+                )
+                if part.strip():
+                    self.add(replace(piece, text=part.strip()))
+            return True
+        if self._fenced and re.match(r"(?i)\W*(?:notes?|specifier|designer)\b", text):
             self._in_note = True
-        return bool(fences or was_inside)
+        self._fenced = False
+        return self._in_note
 
     def _starts_division(self, text: str) -> bool:
         if end := re.match(rf"(?i)\W*end of section\W*({SECTION_NUMBER})?", text):
@@ -221,8 +231,7 @@ class _Builder:
         ):
             if len(text) > 110 or text.endswith("."):
                 return False
-            if self.section.articles or self.section.number:
-                self.close_section()
+            self.close_section()
             self.section.number, self.section.title = section[1] or section[2], section[3]
             self._wants_title = not section[3]
         elif part := _PART.match(text):
@@ -248,7 +257,7 @@ class _Builder:
 
     def _add_decimal(self, number: str, piece: Piece) -> None:
         first = int(number.partition(".")[0])
-        if self._part:
+        if self._part or (self.section.number and first <= 3):
             self._part = first
         while self._stack and not (
             self._stack[-1].style == "decimal" and number.startswith(self._stack[-1].number + ".")
@@ -301,10 +310,9 @@ class _Builder:
             if not self.section.title and not self.section.articles and not self._part:
                 self.section.title = text
                 return
-            if (
-                not any(node.style == "decimal" for node in self._stack)
-                or piece.page.number is None
-            ):
+            if not any(
+                node.style == "decimal" for node in self._stack
+            ) or piece.paragraph.style.lower().startswith("heading"):
                 self._stack = []
                 return self._push(Node("", "heading", [piece], self._part))
         if titled and not self.section.articles and not self._part:

@@ -58,11 +58,13 @@ class Scope:
         return ""
 
     def is_about_it(self, section: Section) -> bool:
-        """Whether the section as a whole specifies this equipment."""
-        if section.title:
+        """Whether the section as a whole specifies this equipment: by its title, or its summary."""
+        named_in = self._vocabulary.catalogue.named_in
+        if self.names_it(section.title) or named_in(section.title):
             return self.names_it(section.title)
-        summary = " ".join(node.text for article in section.articles[:1] for node in article.walk())
-        return self._vocabulary.catalogue.named_in(summary)[:1] == [self._family]
+        first = [article for article in section.articles if article.part == 1][:1]
+        summary = [node.text for article in first for node in article.walk()][:4]
+        return any(map(self.names_it, summary)) and not any(map(self._other_equipment, summary))
 
     def sections(self, sections: Sequence[Section]) -> list[Section]:
         """Those titled for the equipment, else those with an article on it, else its relations'."""

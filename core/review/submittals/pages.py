@@ -69,6 +69,17 @@ class _SheetReader:
             for statement in statements:
                 statement.supply = "claimed"
         headline = _headline(page)
+        reference = self._language.reference_heading
+        whole_page = any(
+            reference.search(line) and len(line) < 45 for line in headline.splitlines()
+        )
+        for statement in statements:
+            if any(map(reference.search, statement.path)) or (
+                whole_page
+                and not statement.models
+                and not re.search(r"[a-z]{3}.* .* ", statement.text)
+            ):
+                statement.supply = "incidental"
         declared = [
             (index, tags)
             for index, s in enumerate(statements)
@@ -146,7 +157,7 @@ class _SheetReader:
         if (
             self._language.model_heading.search(label)
             and len(label) < 24
-            and not re.search(r"(?i)coil|motor|shown|engine|alternator|compressor|control", label)
+            and not self._language.component_heading.search(label)
         ):
             if looks_like_model(statement.text.replace("_", "")) or re.fullmatch(
                 r"[A-Z][A-Z-]{1,12}", statement.text
@@ -233,7 +244,12 @@ class _SheetReader:
 
 def _is_heading(paragraph: Paragraph, page: Page) -> bool:
     text = paragraph.text.strip()
-    if len(text) > 80 or text.endswith(".") or (_BULLET.match(text) and not paragraph.bold):
+    if (
+        len(text) > 80
+        or len(text.split()) > 9
+        or text.endswith(".")
+        or (_BULLET.match(text) and not paragraph.bold)
+    ):
         return False
     return (
         paragraph.bold

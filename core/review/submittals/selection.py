@@ -234,6 +234,10 @@ class Submittal:
             marked = [
                 s for s in marked if any(model_likeness(b, s.text) >= _SURE for b in basis)
             ] or marked
+        if len(self.catalogue) > 1:
+            # A catalogue names its models in passing; a form's field or a heading chooses one.
+            headlines = "\n".join(sheet.headline for sheet in self.sheets)
+            everywhere = [s for s in everywhere if not s.in_prose or s.place.quote in headlines]
         alone = len(self.catalogue) <= 1 or any(
             model_likeness(s.text, m) for s in everywhere for m in self.catalogue
         )

@@ -8,8 +8,9 @@ from core.review.catalogue import Language
 from core.review.labels import Path
 from core.review.places import Place
 
-Supply = Literal["included", "excluded", "offered", "claimed"]
-"""Whether it comes with the product. A vendor's "comply" is a claim, which proves nothing."""
+Supply = Literal["included", "excluded", "offered", "claimed", "incidental"]
+"""Whether it comes with the product. Neither a vendor's "comply" proves that, nor the
+incidental naming of things in a list of control points or on a wiring diagram."""
 
 
 @dataclass(slots=True, eq=False)
@@ -64,7 +65,11 @@ def supply_of(text: str, heading: str, language: Language) -> Supply:
         return "claimed"
     if language.excluded_words.search(text):
         return "excluded"
-    if language.offered_words.search(text) or language.example.search(text):
+    if (
+        language.offered_words.search(text)
+        or language.example.search(text)
+        or language.instruction.search(text)
+    ):
         return "offered"
     if text.startswith(("☑", "☒", "[X]", "[x]", "✓", "✔")):
         return "included"

@@ -15,6 +15,7 @@ from core.review.grids import (
     label_of,
     rows_of,
     text_of,
+    unstacked,
 )
 from core.review.labels import Path, Vocabulary
 from core.review.places import Place, cell_place, one_line
@@ -23,6 +24,8 @@ from core.review.submittals.statements import Statement, flagged, supply_of
 from core.review.tags import expand_tags, looks_like_model, tag_key
 
 _HEADER_DEPTH = 5
+_ITEM_CODE = re.compile(r"\d{1,2}\.?|[A-Z]|-?[A-Z]{1,3}-?\d+")
+_SIZE_HEADING = re.compile(r"(?:unit|model) size", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +59,7 @@ class TableReader:
             return guide, []
         statements: list[Statement] = []
         prose: list[Cell] = []
-        for part in self._stacked(rows):
+        for part in self._stacked(unstacked(rows)):
             for block in self._side_by_side(part):
                 statements += self._read_block(block, heading, prose)
         return statements, prose
@@ -85,31 +88,42 @@ class TableReader:
         yield rows[start:]
 
     def _side_by_side(self, rows: list[Row]) -> list[list[Row]]:
-        """Split label, value, label, value into two tables."""
-        body = [row for row in rows if not is_banner(row)]
+        """Split label, value, label, value into two tables, also where units have a column."""
+        body = [row for row in rows if filled(row) and not is_banner(row)]
         width = len(rows[0])
+        if not body or any(cell.row_span > 1 for cell in filled(body[0])):
+            return [rows]
+        firsts = [text_of(cell) for cell in filled(body[0])]
         for size in (2, 3):
-            if width % size or width == size or not body:
+            if width % size or width == size:
                 continue
-            labels = [[t for row in body if (t := text_of(row[c]))] for c in range(0, width, size)]
-            values = [t for row in body for c in range(1, width, size) if (t := text_of(row[c]))]
-            firsts = [text_of(cell) for cell in filled(body[0])]
-            headed = len(firsts) == width and not any(
-                re.search(r"\d|:$", t) or flagged(t, self._language) for t in firsts
+            repeated = len(firsts) == width and firsts[:size] == firsts[size : 2 * size]
+            columns = [[t for row in body if (t := text_of(row[c]))] for c in range(width)]
+            paired = (
+                (len(firsts) < width or not self._is_plain_header(body))
+                and all(self._are_labels(texts) for texts in columns[size::size])
+                and not any(is_numeric(text) for texts in columns[size::size] for text in texts)
+                and self._are_labels(columns[0], 0.4)
+                and (size == 2 or any(map(self._are_units, columns[1:3])))
             )
-            if (
-                headed
-                and firsts[:size] != firsts[size : 2 * size]
-                and (body[0][1] and body[0][1].bold or len(body) < 3)
-            ):
-                continue
-            if (
-                values
-                and all(self._are_labels(column) for column in labels[1:])
-                and self._are_labels(labels[0], 0.4)
-            ):
+            if repeated or paired:
                 return [[row[c : c + size] for row in rows] for c in range(0, width, size)]
         return [rows]
+
+    def _is_plain_header(self, body: Sequence[Row]) -> bool:
+        cells = filled(body[0])
+        valued = (
+            re.search(r"^\d|:$", t) or flagged(t, self._language) for t in map(text_of, cells)
+        )
+        return not any(valued) and (cells[1].bold or len(body) < 3)
+
+    def _are_units(self, texts: list[str]) -> bool:
+        units = [
+            t
+            for t in texts
+            if len(t) < 16 and not t[0].isdigit() and self._vocabulary.unit_in(f"({t})")
+        ]
+        return len(units) > len(texts) / 2
 
     def _are_labels(self, texts: list[str], share: float = 0.75) -> bool:
         worded = [
@@ -194,7 +208,7 @@ class TableReader:
         return tuple(tags) if headed or any(tag_key(tag) in self._scheduled for tag in tags) else ()
 
     def _keys(
-        self, lanes: Sequence[Sequence[Cell | None]], headings: Sequence[str]
+        self, lanes: Sequence[Sequence[Cell | None]], headings: Sequence[str], across: bool = False
     ) -> tuple[list[_Key], set[int]]:
         """Whom each lane is about, and the places in a lane that say so.
 
@@ -216,7 +230,9 @@ class TableReader:
             ):
                 keys = [_Key(own, key.models) for own, key in zip(tags, keys, strict=True)]
                 places.add(place)
-            elif not any(key.models for key in keys) and self._are_models(texts, heading, place):
+            elif not any(key.models for key in keys) and self._are_models(
+                texts, heading, place, across
+            ):
                 keys = [
                     _Key(key.tags, _models(lane[place]))
                     for lane, key in zip(lanes, keys, strict=True)
@@ -224,32 +240,32 @@ class TableReader:
                 places.add(place)
         return keys, places
 
-    def _are_models(self, texts: list[str], heading: str, place: int) -> bool:
+    def _are_models(self, texts: list[str], heading: str, place: int, across: bool) -> bool:
         texts = [text for text in texts if text and not self._vocabulary.units.spelled(text)]
         coded = [t for t in texts if looks_like_model(t) and not self._is_amount(t)]
-        if self._language.model_heading.search(heading):
-            return (
-                bool(texts)
-                and len(heading) < 40
-                and (len(coded) >= len(texts) / 2 or all(len(t) < 22 for t in texts))
-            )
-        if re.fullmatch(r"(?i)(?:unit|model) size", heading):
-            return len(set(texts)) > 1
-        vague = self._language.series_heading.search(heading) or not heading
-        alike = len({re.sub(r"\d.*", "", text) for text in coded}) <= max(1, len(coded) // 2)
+        if not texts or len(heading) > 40 or self._language.component_heading.search(heading):
+            return False
+        if self._language.model_heading.search(heading) or _SIZE_HEADING.fullmatch(heading):
+            # "Model" in the corner heads the first column at least as often as the first row.
+            numbered = [t for t in texts if t in coded or t.isdigit()]
+            return len(numbered) >= 0.7 * len(texts) or (not across and max(map(len, texts)) < 30)
         if (
             place == 0
             and len(coded) == len(texts) > 1
             and all(re.fullmatch(r"\d+[A-Z]{1,2}", t) for t in texts)
         ):
             return True
+        vague = place == 0 or (
+            place == 1 and (not heading or self._language.series_heading.search(heading))
+        )
+        alike = len({re.sub(r"\d.*", "", text) for text in coded}) <= max(1, len(coded) // 2)
+        parts = re.search(r"(?i)\b(?:part|code|item|suffix|option)\b", heading)
         return (
-            bool(vague or place == 0)
-            and place < 2
+            bool(vague)
             and len(set(coded)) > 1
             and len(coded) >= 0.7 * len(texts)
             and alike
-            and not re.search(r"(?i)\b(?:part|code|item|suffix|option)\b", heading)
+            and not parts
         )
 
     def _is_amount(self, text: str) -> bool:
@@ -285,8 +301,10 @@ class TableReader:
         paths = column_paths(header, grid.columns)
         stub = self._stub_width(body, header)
         lanes = [[row[column] for row in header] for column in range(stub, grid.columns)]
-        headings = [label_of(row[0]) if row[0] is not row[stub] else "" for row in header]
-        across, key_rows = self._keys(lanes, headings) if lanes and header else ([], set())
+        headings = [label_of(row[0]) if stub and row[0] is not row[stub] else "" for row in header]
+        across, key_rows = (
+            self._keys(lanes, headings, across=True) if lanes and header else ([], set())
+        )
         if any(across):
             kept = [row for index, row in enumerate(header) if index not in key_rows]
             paths = [
@@ -315,30 +333,21 @@ class TableReader:
 
     def _stub_width(self, body: Sequence[Row], header: Sequence[Row]) -> int:
         """How many leading columns label the rows: the first, and those of words or units."""
+        if len(body) == 1 and header and is_numeric(text_of(body[0][0])):
+            return 0
         width = 1
+        numbered = all(_ITEM_CODE.fullmatch(text) for row in body if (text := text_of(row[0])))
         while width < min(len(body[0]) - 1, 4):
             texts = [text for row in body if (text := text_of(row[width]))]
             heads = [text_of(row[width]) for row in header if row[width] is not row[0]]
-            spanned = sum(row[width] is row[0] for row in body) > len(body) / 4
-            units = (
-                sum(
-                    bool(self._vocabulary.unit_in(f"({text})"))
-                    and len(text) < 16
-                    and not text[0].isdigit()
-                    for text in texts
-                )
-                > len(texts) / 2
-            )
             if any(looks_like_model(head) or self._tags(head, False) for head in heads):
                 break
+            spanned = sum(row[width] is row[0] for row in body) > len(body) / 4
             later = [t for row in body for cell in row[width + 1 :] if (t := text_of(cell))]
-            valued = (
-                sum(is_numeric(t) or bool(flagged(t, self._language)) for t in later)
-                > len(later) / 2
-            )
-            if not (
-                spanned or units or (valued and len(body) > 1 and self._are_labels(texts, 0.6))
-            ):
+            values = sum(is_numeric(t) or bool(flagged(t, self._language)) for t in later)
+            valued = values > len(later) / 2 or (numbered and width == 1)
+            worded = valued and len(body) > 1 and self._are_labels(texts, 0.6)
+            if not (spanned or worded or self._are_units(texts)):
                 break
             width += 1
         return width
@@ -461,7 +470,12 @@ class TableReader:
         ):
             lane: list[Statement] = []
             worded = [cell for cell in filled(row) if cell is not row[flag_column]]
-            if checklist and worded and (flag[flag_column] or not text_of(row[flag_column])):
+            if (
+                checklist
+                and worded
+                and sum(is_numeric(text_of(cell)) for cell in worded) < 2
+                and (flag[flag_column] or not text_of(row[flag_column]))
+            ):
                 lane.append(
                     self._sentence(worded, (section,), flag[flag_column] or self._blank_means())
                 )
@@ -469,7 +483,7 @@ class TableReader:
             elif (
                 not any(is_numeric(text_of(cell)) for cell in row[1:])
                 and len(worded) > 1
-                and supply_of("", section, self._language) == "offered"
+                and supply_of("", section or " ".join(paths[0]), self._language) == "offered"
             ):
                 lane.append(self._sentence(row, (section,), "offered"))
             else:
@@ -511,7 +525,9 @@ class TableReader:
                     self._cell((*section, *paths[column]), cell, lane)
             elif not (self._vocabulary.units.spelled(text_of(cell)) and column > stub):
                 corner = tuple(
-                    p for p in paths[0][-1:] if not self._language.general_heading_row.search(p)
+                    p
+                    for p in paths[0][-1:]
+                    if stub and not self._language.general_heading_row.search(p)
                 )
                 # Whichever heading names an attribute goes last, nearest to the value.
                 by_row = not heads or (
@@ -551,16 +567,12 @@ def _stub_labels(body: Sequence[Row], stub: int) -> list[Path]:
     group = ""
     for row in body:
         parts = [label_of(cell) for cell in filled(row[:stub])]
-        if text_of(row[0]):
+        if parts and text_of(row[0]):
             group = parts[0]
         elif group and parts:
             parts.insert(0, group)
         labels.append(
-            tuple(
-                part
-                for part in parts
-                if not re.fullmatch(r"\d{1,2}\.?|[A-Z]|[A-Z]{1,3}-?\d+", part) or len(parts) == 1
-            )
+            tuple(part for part in parts if not _ITEM_CODE.fullmatch(part) or len(parts) == 1)
         )
     return labels
 
