@@ -180,7 +180,7 @@ class CompareTab:
         yield {self.select: "", self.files: _list_files(tray)}
         yield from self._compare(tray, "")
 
-    def _compare(self, tray: Tray, selection: str) -> Iterator[Updates]:
+    def _compare(self, tray: Tray, selection: str | None) -> Iterator[Updates]:
         entries = list(tray.entries)
         asked = _given(entries)
         if not entries:
@@ -188,7 +188,7 @@ class CompareTab:
             yield self._instead_of_review(alert(nothing))
             return
         yield self._instead_of_review(_show_stages(["Starting"], 0)) | self._controls(False)
-        select = [line.strip() for line in selection.splitlines() if line.strip()]
+        select = [line.strip() for line in (selection or "").splitlines() if line.strip()]
         try:
             run = _Run(lambda tell: self.desk.executor.compare(asked, select=select, progress=tell))
             for stages, done in run.progress():
