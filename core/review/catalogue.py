@@ -116,9 +116,11 @@ def _load(path: Path) -> dict[str, Any]:
 
 class Catalogue:
     def __init__(self, extra_files: tuple[Path, ...] = ()) -> None:
-        self.lexicon = Lexicon(_load(DATA / "words.toml"))
+        labels, features = _load(DATA / "words.toml"), _load(DATA / "features.toml")
+        synonyms = labels["synonyms"] | features["synonyms"]
+        self.lexicon = Lexicon(labels | features | {"synonyms": synonyms})
         self.units = Units(_load(DATA / "units.toml"))
-        self.language = Language(_load(DATA / "language.toml"))
+        self.language = Language(_load(DATA / "language.toml") | _load(DATA / "clauses.toml"))
         self.attributes: dict[str, Attribute] = {}
         self.choices: dict[str, Choice] = {}
         self.families: dict[str, Family] = {}
