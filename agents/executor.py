@@ -16,8 +16,10 @@ from utils.logs import Log, log_to_file, new_run
 from utils.settings import Settings, load_settings
 
 if TYPE_CHECKING:
+    from agents.search.model import Search
     from core.documents.reader import Reader
     from core.review.catalogue import Catalogue
+    from services.search_session import ToolSession
 
 T = TypeVar("T")
 
@@ -86,6 +88,33 @@ class AgentExecutor:
             reception = Receptionist(run, reader, self._catalogue()).receive(files)
         return [arrival.as_input() for arrival in reception.arrivals]
 
+    def search(
+        self,
+        words: str,
+        *,
+        verify: int = 0,
+        previous: "Search | None" = None,
+        about: Path | None = None,
+        progress: "Callable[[Search], None] | None" = None,
+    ) -> "Search":
+        """Find indexed files from plain language, or from a query in Everything's syntax.
+
+        With `verify`, files are opened until that many are confirmed. `previous` is the last
+        answer, which a follow-up goes on from; `about` is the submittal that "its" stands for.
+        """
+        with self._run("the request") as run:
+            session = self._search_session()
+            from agents.search.pipeline import Pipeline
+            from core.index.index import FileIndex
+
+            index = FileIndex(self.settings.home)
+            pipeline = Pipeline(run, session, index, self._catalogue(), self._reader)
+            return pipeline.answer(words, verify, previous, about, progress)
+
+    def keep_index(self) -> None:
+        """Start the search server, which keeps the index current until `close`."""
+        self._search_session().warm()
+
     @contextlib.contextmanager
     def _run(self, task: str, progress: Progress | None = None) -> Iterator[Run]:
         """The frame of every public method: a run id, and its start and end in the log."""
@@ -105,6 +134,11 @@ class AgentExecutor:
         reader = self._resource("reader", lambda: Reader(self.settings.home / "cache"))
         reader.warm()
         return reader
+
+    def _search_session(self) -> "ToolSession":
+        from services.search_session import ToolSession
+
+        return self._resource("everything", lambda: ToolSession("everything", self.settings))
 
     def _catalogue(self) -> "Catalogue":
         from core.review.catalogue import load_catalogue

@@ -115,12 +115,16 @@ class SearchAgent(Agent):
             wider = self.attempt(search, query, why)
             if wider.best > catch.best + 0.01:
                 catch = self._joined(wider, catch.candidates, intent)
-                loosened = [notice]
+                loosened = [notice] if notice else []
         self.run.notice(*loosened)
+        if len(catch.candidates) == catch.total and intent.concepts:
+            # All were looked at, so those that only seemed to match need not be shown or counted.
+            telling = [one for one in catch.candidates if one.relevant]
+            return Catch(catch.query, len(telling), telling) if telling else catch
         return catch
 
     def _narrow(self, search: Search, catch: Catch) -> Catch:
-        if (query := write_query(search.intent, narrow=True)) == catch.query:
+        if (query := write_query(search.intent, "narrow")) == catch.query:
             return catch
         why = "Too many, so only your own words, and not in folders' names"
         narrow = self.attempt(search, query, why)
@@ -167,21 +171,16 @@ class SearchAgent(Agent):
 
 
 def _looser(intent: Intent, found: bool) -> Iterator[tuple[str, str, str]]:
-    """Wider queries in turn: each with what was changed, and what to say if it is used."""
+    """At most two wider queries: each with what was changed, and what to say if it is used."""
     limits = " or ".join(filter(None, ["date" * bool(intent.period), "size" * bool(intent.size)]))
-    unlimited = replace(intent, period="", size="")
-    subjects = [concept for concept in intent.required if concept.kind != "paper"]
+    also = ""
     if limits and intent.concepts and not found:
-        yield (
-            write_query(unlimited),
-            f"Too few, so any {limits}",
-            f"Nothing fits that {limits}. These are of any {limits}.",
-        )
-        intent = unlimited
-    if subjects and len(intent.required) > 1:
-        also = f" They are of any {limits}." if limits and intent is unlimited else ""
-        yield (
-            write_query(intent, any_word=True),
-            "Too few, so any of the words",
-            f"No file clearly fits all of that. These come closest.{also}",
-        )
+        intent, also = replace(intent, period="", size=""), f" These are of any {limits}."
+        why = f"Too few, so any {limits}"
+        yield write_query(intent, "wide"), why, f"Nothing fits that {limits}.{also}"
+    elif (query := write_query(intent, "wide")) != write_query(intent):
+        yield query, "Too few, so more synonyms", ""
+    subjects = [concept for concept in intent.required if concept.kind != "paper"]
+    if subjects and len(intent.required) > 1 and not intent.folders:
+        why = "Too few, so any of the words"
+        yield write_query(intent, "any word"), why, f"No file clearly fits all of that.{also}"

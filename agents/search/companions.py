@@ -38,7 +38,7 @@ def find_companions(
         )
     family = catalogue.family(extract.equipment)
     equipment = Concept(family.names[0], "equipment", family.names, (family.key,))
-    search.about = Candidate(entry, 1, True, extract.taken_for, extract.role)
+    search.about = Candidate(entry, 1, True, taken_for=extract.taken_for, role=extract.role)
     near = as_folder(os.path.normpath(entry.folder + (os.pardir + os.sep) * NEAR_FOLDERS))
     for role in ("schedule", "spec"):
         names = tuple(alternatives(data()["papers"][role]))

@@ -41,8 +41,9 @@ def finder(spellings: tuple[str, ...], whole: bool = False) -> re.Pattern[str]:
     patterns = []
     for spelling in filter(None, (spaced(spelling).strip() for spelling in spellings)):
         ending = "(?!\\d)" if spelling[-1].isdigit() else "(?:e?s)?(?![a-z])"
-        loose = not whole and len(spelling) > 4 and spelling[-1].isalpha()
-        patterns.append(re.escape(spelling).replace("\\ ", " ?") + ("" if loose else ending))
+        loose = not whole and len(spelling) > 5 and spelling[-1].isalpha()
+        runs = map(re.escape, re.findall(r"\d+|[^\d ]+", spelling))  # 1x4 is also 1' x 4'.
+        patterns.append(" ?".join(runs) + ("" if loose else ending))
     return re.compile(f" (?:{'|'.join(patterns)})" if patterns else "(?!)")
 
 
@@ -75,6 +76,7 @@ class Dossier:
         self._paperwork = bool(paperwork) and not self.extract.role
         equipment = self.extract.equipment
         self._family = catalogue.family(equipment).key if equipment else ""
+        self._is_product = self._family in catalogue.families  # The others are often its parts.
         self._name = spaced(f"{entry.name} {_JOINTS.sub(' ', entry.name)}")
         self._folder = spaced(" ".join(PurePath(entry.folder).parts[1:]))
 
@@ -123,7 +125,7 @@ class Dossier:
                 return Support(concept, 1, "by its text")
             if self._paperwork or (role and (self.extract.sure or strength < 1)):
                 return Support(concept, strength / 5, against=True)
-            # Its text shows no role for sure, so its name is believed less, and a mere mention not at all.
+            # With no sure reading its name is believed, but a mere mention is not.
             belief = 0.7 if self.extract.text else 0.9
             return Support(concept, strength * belief if strength >= 0.7 else 0.1, where)
         if concept.kind == "equipment":
@@ -131,7 +133,7 @@ class Dossier:
                 return Support(concept, 1, "by its text")
             if role == "schedule" and self._titles_a_schedule(concept):
                 return Support(concept, 0.9, "in a schedule's title")
-            if role == "submittal" and self._family:
+            if role == "submittal" and self._is_product:
                 # A boiler's sheet speaks of pumps. But its very title may name two families.
                 if finder((concept.typed,)).search(self._text, 0, TITLE_CHARACTERS):
                     return Support(concept, 0.8, "in its title")

@@ -64,6 +64,8 @@ class Candidate:
     score: float = 0
     fits: bool = False
     """Whether all that was asked for shows in what the index knows of it."""
+    relevant: bool = True
+    """False when it has none of the subjects, or has them only in passing."""
     taken_for: str = ""
     role: str | None = None
     snippet: str = ""

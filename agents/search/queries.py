@@ -1,49 +1,57 @@
 """From an Intent to Everything's syntax."""
 
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from agents.search.model import Concept, Intent
 from core.index.syntax import quote
 
+Reach = Literal["narrow", "usual", "wide", "any word"]
+"""`narrow` leaves out folders and synonyms; from `wide` on, even the rare synonyms are in."""
+
+USUAL_SPELLINGS = 7
 SHORT = 4
 """A paper's name this short is found as a whole word only: "spec" is not in "inspection"."""
 
 
-def write_query(intent: Intent, *, any_word: bool = False, narrow: bool = False) -> str:
-    """`any_word` asks for any one of the subjects. `narrow` leaves out folders and synonyms."""
+def write_query(intent: Intent, reach: Reach = "usual") -> str:
     concepts = intent.required
     if intent.syntax:
         concepts = [c for c in concepts if c.typed.lower() not in intent.syntax.lower()]
-    groups = [_alternatives(concept, narrow) for concept in concepts]
-    if any_word:
-        subjects = [_alternatives(c, narrow) for c in concepts if c.kind != "paper"]
+    if intent.folders:
+        groups = [_in_names(concept.spellings, concept) for concept in concepts]
+    elif reach == "any word":
+        subjects = [_alternatives(c, reach) for c in concepts if c.kind != "paper"]
         roles = [f"role:{role}" for c in concepts if c.kind == "paper" for role in c.keys]
         # The second group holds for every hit, and is there to rank those of the role first.
-        groups = [[term for terms in subjects for term in terms]]
-        groups += [[*roles, "file:"]] if roles else []
+        groups = [[term for terms in subjects for term in terms], roles and [*roles, "file:"]]
+    else:
+        groups = [_alternatives(concept, reach) for concept in concepts]
     terms = [intent.syntax or ("folder:" if intent.folders else "file:")]
     terms += [_group(group) for group in groups if group]
-    terms += [f"!{_group(_alternatives(c, False, text=False))}" for c in intent.excluded]
+    terms += [f"!{_group(_alternatives(c, 'usual', text=False))}" for c in intent.excluded]
     if intent.extensions:
         terms.append(f"ext:{';'.join(dict.fromkeys(intent.extensions))}")
     if intent.not_extensions:
         terms.append(f"!ext:{';'.join(dict.fromkeys(intent.not_extensions))}")
-    if intent.folders:
-        terms[1 : 1 + len(groups)] = [_group(_in_names(c.spellings, c)) for c in concepts]
     return " ".join(filter(None, [*terms, intent.period, intent.size]))
 
 
-def _alternatives(concept: Concept, narrow: bool, text: bool = True) -> list[str]:
-    spellings = [concept.typed] if narrow else _shortest(concept.spellings)
+def _alternatives(concept: Concept, reach: Reach, text: bool = True) -> list[str]:
+    spellings = _shortest(concept.spellings)
+    if reach == "narrow":
+        spellings = spellings[:1]
+    elif reach == "usual" and len(concept.keys) == 1:
+        spellings = spellings[:USUAL_SPELLINGS]
     names = _group(_in_names(spellings, concept))
-    terms = [names if narrow else f"path:{names}"]
+    terms = [names if reach == "narrow" else f"path:{names}"]
     if concept.kind == "paper" and concept.keys:
         # Every specification says "submittal", and hardly a cut sheet does.
         return [*terms, *(f"role:{role}" for role in concept.keys)]
     return [*terms, f"content:{_group(map(quote, spellings))}"] if text else terms
 
 
-def _in_names(spellings: Iterable[str], concept: Concept) -> list[str]:
+def _in_names(spellings: Sequence[str], concept: Concept) -> list[str]:
     """A name may part its words by anything, or by nothing."""
     terms = []
     for spelling in spellings:

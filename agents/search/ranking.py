@@ -47,11 +47,13 @@ class Ranker:
             for place, concept in enumerate(intent.concepts)
             if concept.kind == "word" and (having := sum(s[place].holds for s in supports))
         }
+        subjects = [concept for concept in intent.required if concept.kind != "paper"]
         candidates = [
             Candidate(
                 dossier.entry,
                 (1 - CLOSENESS) * score(own, rarity) + CLOSENESS * dossier.closeness(intent),
                 not shortfalls(own, intent),
+                not subjects or any(s.holds for s in own if s.concept in subjects),
                 dossier.taken_for,
                 dossier.extract.role,
             )

@@ -18,6 +18,11 @@ from utils.errors import SpecdeskError
 COMMANDS = {
     "serve": ("app.cli.serve:serve", "Start the desk in a browser (the default)."),
     "compare": ("app.cli.compare:compare", "Check a submittal against a schedule and a spec."),
+    "index": ("app.cli.index:index", "Index the names and the text of the files in folders."),
+    "find": ("app.cli.index:find", "Find files by a query in Everything's syntax."),
+    "search": ("app.cli.search:search", "Find files by what they are, in plain language."),
+    "mcp": ("app.cli.search:mcp", "Serve tools to an MCP client over stdio."),
+    "call": ("app.cli.search:call", "Call one tool, and print its result as JSON."),
     "doctor": ("app.cli.doctor:doctor", "Say what is installed and what is missing."),
 }
 

@@ -14,6 +14,7 @@ from utils.settings import load_settings
 SERVERS = {"everything": ("search",)}
 """Each module of mcp_servers, with its tools."""
 SHOWN = 15
+CLOSEST = 3
 REFUSED = 2
 
 
@@ -82,9 +83,11 @@ def _show(found: Search, verified: bool) -> None:
             say((f"    {line}", "dim"))
     if verified:
         complain(f"Confirmed {found.total}, after opening {found.opened} of {found.candidates}.")
-        for one in found.rejected:
+        for place, one in enumerate(found.rejected):
             if one.verdict and not one.verdict.opened:
                 complain(f"Not checked: {one.entry.path}. {one.verdict.reason}")
+            elif one.verdict and not shown and place < CLOSEST:
+                complain(f"Passed over: {one.entry.path}. {one.verdict.reason}")
     elif len(shown) < found.total:
         complain(f"The best {len(shown)} of {found.total:,}.")
     elif not shown:
