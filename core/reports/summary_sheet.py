@@ -63,7 +63,7 @@ class _Summary:
         if review.equipment:
             self.labelled("Equipment", wording.equipment_name(review))
         for given in sorted(review.inputs, key=lambda given: list(ROLES).index(given.role)):
-            taken_for = f" (taken for {given.taken_for})" if given.taken_for else ""
+            taken_for = f", taken for {given.taken_for}" if given.taken_for else ""
             self.labelled(ROLES[given.role], given.file + taken_for)
 
     def failures(self, groups: list[Group]) -> None:

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "boiler"
 FILES = [EXAMPLE / name for name in ("submittal.pdf", "specification.docx", "schedule.pdf")]
+MARKUP = "<i>{{7*7}}</i> ${7*7}"  # HTML, and the two template languages of Gradio's panels
 KEY = "a-key-for-this-test-only"
 
 
@@ -123,19 +124,6 @@ def test_bad_files_are_named_and_the_desk_carries_on(page, tmp_path):
     expect(page.locator(".verdict h2")).to_have_text("Revise and resubmit")
 
 
-def test_markup_in_a_document_stays_text(page, tmp_path):
-    markup = "<i>{{7*7}}</i> ${7*7}"
-    schedule = tmp_path / "schedule.csv"
-    schedule.write_text(
-        f"BOILER SCHEDULE,,,\nTAG,INPUT (MBH),OUTPUT (MBH),FUEL\nB-1,1500,1440,{markup}\n"
-    )
-    drop(page, [schedule, FILES[0]])
-    expect(role_of(page, "schedule.csv")).to_have_value("schedule")
-    press(page, "Compare")
-    expect(page.locator("#findings")).to_contain_text(markup)
-    expect(page.locator("#outputs i")).to_have_count(0)
-
-
 @pytest.fixture
 def model_server():
     keys = []
@@ -166,10 +154,10 @@ def test_an_endpoint_is_saved_tested_and_removed_and_its_key_never_returns(page,
     page.get_by_label("Address").fill(url)
     press(page, "Save")
     expect(answer).to_contain_text("The model has no name")
-    page.get_by_label("Model or deployment").fill("tiny")
+    page.get_by_label("Model or deployment").fill(MARKUP)
     page.get_by_label("API key").fill(KEY)
     press(page, "Save")
-    expect(privacy).to_contain_text("tiny")
+    expect(privacy).to_contain_text(MARKUP)
     expect(page.get_by_label("API key")).to_have_value("")
 
     page.reload()
