@@ -61,7 +61,9 @@ def page(browser, desk_url):
         context.on("request", note_foreign)
         context.on("weberror", lambda failure: faults.append(failure.error))
         page = context.new_page()
-        page.goto(desk_url)
+        # The page is drawn before its events are wired. Its load event shows that they are.
+        with page.expect_response(re.compile("/queue/data")):
+            page.goto(desk_url)
         page.wait_for_selector(".welcome")
         yield page
     assert not faults
