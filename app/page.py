@@ -5,6 +5,7 @@ import gradio as gr
 from app.desk import Desk
 from app.tabs.compare import CompareTab
 from app.tabs.logs import LogsTab
+from app.tabs.search import SearchTab
 from app.tabs.settings import SettingsTab
 from app.web import panel, render
 
@@ -49,6 +50,7 @@ def build_page(desk: Desk) -> gr.Blocks:
         # Gradio counts every child as a tab, so a State or a Timer must be made inside one.
         with gr.Tabs(elem_id="tabs") as tabs:
             compare = CompareTab(desk, tabs)
+            SearchTab(desk, tabs, compare)
             LogsTab(tabs)
             settings = SettingsTab(desk, page)
         # Another window may have changed the model, so each run says afresh where documents go.

@@ -104,7 +104,7 @@ def create_app(desk: Desk, url: str) -> "FastAPI":
         build_page(desk),
         path="/",
         theme=THEME,
-        css=asset("desk.css"),
+        css=asset("desk.css") + asset("search.css"),
         favicon_path=str(FOLDER / "icon.svg"),
         max_file_size=FILE_BYTES,
         footer_links=[],

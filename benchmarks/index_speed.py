@@ -181,6 +181,7 @@ def main() -> None:
             print(f"Catching up and trying {tried:,} hollow documents: {seconds:.0f} s")
             measure_queries(tree, scratch, session, args.runs)
             measure_freshness(tree, session, 3 * args.runs)
+            time.sleep(15)  # The figure is for an index at rest, after all of that work.
             server, helpers = server_megabytes()
             print(
                 f"Private memory: the server {server:.0f} MB, of which {bare:.0f} with no index; "

@@ -112,7 +112,9 @@ class Dossier:
                 continue
             for line in filter(str.strip, page.splitlines()):
                 words = spaced(line)
-                if (worth := sum(w for pattern, w in present if pattern.search(words))) > best:
+                worth = sum(weight for pattern, weight in present if pattern.search(words))
+                # A line that starts in the middle of a sentence makes a poor quote.
+                if (worth := worth - 0.5 * line.lstrip()[0].islower()) > best:
                     best, chosen = worth, (_clip(line, intent), number)
         paged = self.entry.extension.lower() in ("pdf", "tif", "tiff") and chosen[0]
         return chosen[0], chosen[1] if paged else None
@@ -122,7 +124,8 @@ class Dossier:
         role = self.extract.role
         if concept.kind == "paper" and concept.keys:
             if role in concept.keys:
-                return Support(concept, 1, "by its text")
+                sure = self.extract.sure or strength >= 0.75
+                return Support(concept, 1 if sure else 0.75, "by its text")
             if self._paperwork or (role and (self.extract.sure or strength < 1)):
                 return Support(concept, strength / 5, against=True)
             # With no sure reading its name is believed, but a mere mention is not.
@@ -176,7 +179,8 @@ def judge(dossier: Dossier, intent: Intent) -> Verdict:
     """The rules' verdict on a file whose text is known."""
     supports = [s for s in dossier.weigh(intent) if s.concept in intent.required]
     missing, strength = shortfalls(supports, intent), score(supports)
-    reading = f"It reads as {dossier.extract.taken_for}" if dossier.taken_for else ""
+    verb = "reads as" if dossier.extract.sure else "may be"
+    reading = f"It {verb} {dossier.taken_for}" if dossier.taken_for else ""
     if missing:
         clauses = [_objection(support) for support in missing]
         confidence = min(0.4, strength / 2)

@@ -171,6 +171,8 @@ def _with_modifier(words: str, meaning: Meaning) -> list[Concept]:
     modifier, _, head = concept.typed.rpartition(" ")
     if meaning.kind == "equipment" and modifier and head == meaning.spellings[0]:
         return [Concept(modifier), concept]
+    if meaning.kind == "equipment" and concept.typed in listed("sorts"):
+        return [Concept(concept.typed), concept]
     return [concept]
 
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from argparse import ArgumentParser
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +19,7 @@ from utils.logs import log_to_file
 from utils.settings import load_settings
 
 BAD_QUERY = 2
+PATIENCE_SECONDS = 2
 
 
 def index(parser: ArgumentParser, argv: list[str]) -> int:
@@ -79,8 +81,13 @@ def _reads_contents(query: str) -> bool:
 def _reporter(
     keeper: Keeper, tickets: Tickets, progress: Callable[[str, float], None]
 ) -> Callable[[Status], None]:
+    well_at = time.monotonic()
+
     def report(status: Status) -> None:
-        if keeper.problem:
+        nonlocal well_at
+        if not keeper.problem:
+            well_at = time.monotonic()
+        elif time.monotonic() - well_at > PATIENCE_SECONDS:
             raise SpecdeskError(f"The index could not be written. {keeper.problem}")
         if status.answers(tickets, contents=False):
             done, total = status.contents.done, status.contents.total

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from core.index import extract
 from core.index.contents import ContentProgress, ContentStore, Extract
+from core.index.database import IndexDamaged
 from core.index.folders import Folders
 from core.index.folding import encode
 from core.index.matching import match_extensions
 from core.index.results import Entry
 from core.index.store import NameStore, Root, RootView, Segment
 from core.index.table import path_keys
-from utils.errors import SpecdeskError
 from utils.limits import SKIM_SECONDS
 from utils.logs import Log
 
@@ -44,6 +44,7 @@ log = Log("Index")
 class ContentKeeper:
     def __init__(self, names: NameStore) -> None:
         self._names, self._folders = names, Folders(names.directory)
+        self.problem = ""
         self._store = ContentStore(names.directory)
         self._tried: Stamps = np.empty(0, np.int64)
         self._progress = ContentProgress()
@@ -59,7 +60,7 @@ class ContentKeeper:
         self._thread.join(10)
 
     def _keep(self) -> None:
-        database, problem = self._store.database, ""
+        database = self._store.database
         settled: object = None
         retry_at = worked_at = 0.0
         while not self._stop.is_set():
@@ -68,14 +69,20 @@ class ContentKeeper:
                     self._take_stock()
                     settled, retry_at = None, time.monotonic() + RETRY_SECONDS
                 if (state := self._state()) != settled:
+                    spent = time.thread_time()
                     settled = state if self._work(state) else None
                     worked_at = time.monotonic()
+                    # Planning over a million files must not take a core whenever one changes.
+                    self._stop.wait(min(REPLAN_SECONDS, 4 * (time.thread_time() - spent)))
                 elif time.monotonic() - worked_at > IDLE_SECONDS:
                     self._release_reader()
-            except (SpecdeskError, OSError) as error:
-                if problem != str(error):
-                    log.warning(f"Could not index contents: {error}")
-                problem, retry_at = str(error), 0
+                self.problem = ""
+            except IndexDamaged:
+                retry_at = 0
+            except Exception as error:
+                if self.problem != str(error):
+                    log.warning("Could not index contents", error=repr(error))
+                self.problem, retry_at = str(error), 0
             self._stop.wait(TICK_SECONDS)
         self._release_reader()
 

@@ -2,6 +2,8 @@
 
 import os
 import stat
+import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -37,6 +39,8 @@ def refusal(path: str) -> Extract | None:
         if path.rpartition(".")[2].lower() not in READABLE:
             return Extract("skipped", "Specdesk does not read this kind of file.")
         with open(long_path(path), "rb", buffering=0) as file:  # noqa: PTH123 - Path is slow
+            if sys.platform == "linux":  # Or it would read ahead, far past what is asked for.
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_RANDOM)
             return None if file.read(512).strip(b"\0") else Extract("skipped", "It is empty.")
     except OSError as error:
         return Extract("later", f"It could not be opened: {error.strerror}.")
@@ -66,14 +70,15 @@ def extract(
     twin: Callable[[str], Extract | None] = lambda _: None,
 ) -> Extract:
     """For a file that has passed `refusal`."""
-    name = printable(Path(path).name)
+    name, deadline = printable(Path(path).name), time.monotonic() + seconds
     try:
         source = reader.open(Path(long_path(path)), name)
         if known := twin(source.sha256):
             return known
         skim = reader.skim(source, seconds)
     except UnreadableFile as error:
-        return Extract("later" if isinstance(error.__cause__, OSError) else "skipped", str(error))
+        passing = isinstance(error.__cause__, OSError) or time.monotonic() >= deadline
+        return Extract("later" if passing else "skipped", str(error))
     text = PAGE_BREAK.join(printable(page).translate(_TIDY) for page in skim.texts)
     text = text[:MAX_CHARACTERS]
     if not text.strip():

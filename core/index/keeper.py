@@ -8,7 +8,9 @@ from typing import Self
 from filelock import FileLock
 
 from core.index.content_keeper import ContentKeeper
+from core.index.database import IndexDamaged
 from core.index.folders import Folders, Tickets
+from core.index.memory import release_freed_memory
 from core.index.root_keeper import TICK_SECONDS, RootKeeper, sweep
 from core.index.scan import snapshot_prefix
 from core.index.store import NameStore
@@ -16,6 +18,7 @@ from utils.errors import SpecdeskError
 from utils.logs import Log
 
 RETRY_SECONDS = 3
+TIDY_SECONDS = 5
 
 log = Log("Index")
 
@@ -65,16 +68,23 @@ class Keeper:
         return self.writing
 
     def _keep(self) -> None:
+        tidy_at = 0.0
         try:
             while not self._stop.is_set():
                 try:
                     if self.take_lock():
                         self._tend(self._folders.read())
-                    self.problem = ""
+                    parts = [*self._roots.values(), self._contents]
+                    self.problem = " ".join(part.problem for part in parts if part and part.problem)
+                except IndexDamaged:
+                    pass  # It is marked, and is begun again at the next tick.
                 except (SpecdeskError, OSError) as error:
                     if self.problem != str(error):
                         log.error(f"Could not write the index: {error}")
                     self.problem = str(error)
+                if time.monotonic() > tidy_at:
+                    release_freed_memory()
+                    tidy_at = time.monotonic() + TIDY_SECONDS
                 self._stop.wait(TICK_SECONDS)
         finally:
             self._dismiss()

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from core.index.crawl import identity
+from core.index.database import IndexDamaged
 from core.index.reconcile import MOST_CHANGES, Stale, reconcile, stale_folders
 from core.index.scan import Report, own_data, scan, snapshot_prefix
 from core.index.store import NameStore, Root, RootView
 from core.index.table import Table
 from core.index.volumes import must_be_polled
 from core.index.watch import Events, Watcher
-from utils.errors import SpecdeskError
 from utils.logs import Log
 
 TICK_SECONDS = 0.1
@@ -39,6 +39,7 @@ class RootKeeper:
     def __init__(self, store: NameStore, folder: str, ticket: int, watch: bool) -> None:
         self.ticket = ticket
         """Assign a new one to ask for a scan."""
+        self.problem = ""
         self._store, self._folder, self._may_watch = store, folder, watch
         self._skip = own_data(store.directory)
         self._root = Root(folder)
@@ -74,8 +75,11 @@ class RootKeeper:
                 with contextlib.suppress(queue.Empty):
                     self._inbox.get(timeout=TICK_SECONDS)()
             self._save(scanning=None)
-        except (SpecdeskError, OSError) as error:
-            log.warning(f"Could not keep {self._folder} current: {error}")
+        except IndexDamaged:
+            pass  # The Keeper sees the mark, and begins again.
+        except Exception as error:
+            self.problem = f"{self._folder}: {error}"
+            log.warning(f"Could not keep {self._folder} current", error=repr(error))
         finally:
             self._stop.set()
             self._stop_watching()
@@ -140,7 +144,7 @@ class RootKeeper:
         try:
             for report in scan(self._store.directory, self._folder, self._root.entries, self._stop):
                 self._post(report)
-        except (SpecdeskError, OSError) as error:
+        except Exception as error:  # Whatever it was, those who wait for the scan must hear.
             self._post(Report(self._root.entries, finished=True, offline=str(error).rstrip(".")))
 
     def _post(self, report: Report) -> None:
