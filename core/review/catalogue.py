@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -41,6 +41,9 @@ class Attribute:
     fixed: bool = False
     broad: bool = False
     general: bool = False
+    whole: bool = False
+    selects: bool = False
+    wide: bool = False
     difference: bool = False
     reversed: bool = False
     ratio: bool = False
@@ -59,6 +62,9 @@ class Facet:
     options: Phrases[str]
     tacit: tuple[str, ...]
     """The options that a silent label may mean, the likeliest first."""
+    is_basis: bool = False
+    loose: bool = False
+    of_unit: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,6 +159,14 @@ class Catalogue:
         named = self.named_in(words)
         return named[-1] if named else Family("", words, (words,))
 
+    def families_of(self, equipment: str) -> list[Family]:
+        """The one family, or a package's several, that `name_of` gave this name."""
+        return list(dict.fromkeys(self.family(words.strip()) for words in equipment.split(";")))
+
+    @staticmethod
+    def name_of(families: Iterable[Family]) -> str:
+        return "; ".join(family.name for family in families)
+
     def attributes_for(self, family: Family) -> dict[str, Attribute]:
         return {
             key: replace(
@@ -182,6 +196,7 @@ class Catalogue:
                     for phrase, name in self._options(options)
                 ),
                 tuple(name[1:] for name in options if name.startswith("*")),
+                **{flag: key in alternatives(keys) for flag, keys in data["facet_kinds"].items()},
             )
             for key, options in data["facets"].items()
         }

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from core.review.labels import SIDES, Path, Vocabulary
+from core.review.labels import SIDES, Path, Vocabulary, with_facet
 from core.review.lexicon import fold
 from core.review.measures import (
     Measure,
@@ -25,6 +25,8 @@ _BY = re.compile(r"(?<=[\d\"'.a-z)]) ?(?:x|by) ?(?=[\d.])", re.I)
 _SIDE = r"(?:length|width|height|depth|dia(?:meter)?\.?|[lwhd])\"?"
 _SIDES_LABEL = re.compile(rf"\b{_SIDE}(?: ?[x/] ?{_SIDE}){{1,2}}(?![a-z])", re.I)
 _COMMON_FRACTION = re.compile(r"(?:\d+[ -])?(?:1/[2348]|3/[48]|[57]/8)[^/]*")
+_BUG_RATING = re.compile(r"B(\d)[ -]?U(\d)[ -]?G(\d)", re.I)
+_PAIR = re.compile(r"(.*?)([^\s,(]+) ?\(([^()]+)\)")
 _WORDY = 4
 
 
@@ -39,6 +41,13 @@ def cell_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure
         if not meaning.attribute or meaning.attribute.key != "voltage":
             quantity = Quantity(number, number, None, text, rounding=rounding)
             return [labelled(path, quantity, vocabulary)]
+    if glare := _BUG_RATING.fullmatch(text):
+        digits = float("".join(glare.groups()))
+        return [
+            replace(
+                labelled(("BUG",), Quantity(digits, digits, None, text), vocabulary), value=text
+            )
+        ]
     if len(re.findall(r"[A-Za-z]{3,}", text)) > _WORDY:
         return sentence_measures(path, text, vocabulary)
     expected = any(_SUPPLY_LABEL.search(fold(part)) for part in path[-2:])
@@ -49,27 +58,63 @@ def cell_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure
     if supply:
         others = _piece(path, rest, vocabulary)
         return supply + [m for m in others if m.key and not m.quantity.text[-1].isdigit()]
+    if (
+        meant.unit
+        and meant.unit.dimension in ("current", "power")
+        and (thousands := re.fullmatch(r"(?i)(\d+) ?K", text))
+    ):
+        text = (
+            f"{thousands[1]} kA" if meant.unit.dimension == "current" else f"{thousands[1]}K Btu/h"
+        )
+    pieces = _unpack(path, text, vocabulary)
+    measures = [m for label, piece in pieces for m in _piece(label, piece, vocabulary)]
+    return _top_speed(measures)
+
+
+def _top_speed(measures: list[Measure]) -> list[Measure]:
+    """Of "640 / 500 / 360" under one label, the first is the rating and the last the minimum."""
+    first = measures[0].meaning if measures else None
+    if (
+        len(measures) < 3
+        or not first
+        or not first.attribute
+        or "extreme" not in first.attribute.facets
+    ):
+        return measures
+    if (
+        any(measure.meaning is not first for measure in measures)
+        or "extreme" in first.facets
+        and len(first.facets["extreme"]) == 1
+        and first.limit
+    ):
+        return measures
+    lowest, *_, highest = sorted(measures, key=lambda measure: measure.quantity.high)
     return [
-        m
-        for label, piece in _unpack(path, text, vocabulary)
-        for m in _piece(label, piece, vocabulary)
+        replace(measure, meaning=with_facet(first, "extreme", extreme))
+        for measure, extreme in ((highest, "maximum"), (lowest, "minimum"))
     ]
 
 
 def _piece(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure]:
     """One value, perhaps with a second unit, a tolerance or a word or two of its own."""
     tolerance, text = take_tolerance(text)
-    quantities = without_second_units(list(vocabulary.units.find(text)))
+    quantities = without_second_units(list(vocabulary.units.find(text)), text)
     if not quantities:
         return []
     first, last = quantities[0], quantities[-1]
     words = re.sub(r"\([^)]*\)?", " ", f"{text[: first.start]} {text[last.end :]}").strip(" /,")
     if len(quantities) > 1 and re.search(r"[a-z]{2}|@", text[first.end : last.start], re.I):
         return sentence_measures(path, text, vocabulary)
+    if re.search(r"[<>{}$=\\]", words):
+        return []
     if first.unit is None and re.search(r"[A-Za-z]", text[: first.start]) and not first.bound:
         if not vocabulary.meaning((words,)).attribute and not limit_in(words, vocabulary):
             return []  # a code, such as "Model 250"
-    own = (*path, words) if re.search(r"[A-Za-z]{2}", words) else path
+    # "100 MIN" is a direction, not the name of another quantity.
+    telling = (
+        re.sub(r"(?i)\b(?:min|max)(?:imum)?\b\.?", "", words) if len(quantities) == 1 else words
+    )
+    own = (*path, telling) if re.search(r"[A-Za-z]{2}", telling) else path
     shared = next((quantity.unit for quantity in reversed(quantities) if quantity.unit), None)
     measures = []
     for quantity in quantities:
@@ -89,6 +134,8 @@ def _unpack(path: Path, text: str, vocabulary: Vocabulary) -> list[tuple[Path, s
     sides = _BY.split(text)
     if 2 <= len(sides) <= 3 and all(re.search(r"\d", side) for side in sides):
         return _unpack_sides(path, sides, vocabulary)
+    if second := _bracketed_other(path, text, vocabulary):
+        return second
     if "/" not in text or _COMMON_FRACTION.fullmatch(text):
         return [(path, text)]
     masked = _mask_units(text, vocabulary)
@@ -110,6 +157,20 @@ def _unpack(path: Path, text: str, vocabulary: Vocabulary) -> list[tuple[Path, s
         if separator != "/":
             return [(path, piece) for piece in pieces]
     return [(path, text)]
+
+
+def _bracketed_other(path: Path, text: str, vocabulary: Vocabulary) -> list[tuple[Path, str]]:
+    """ "150 (120)" under "kVA (kW)" is two quantities, not one in two units."""
+    value = _PAIR.fullmatch(text)
+    for index, part in enumerate(path) if value else ():
+        if value and (label := _PAIR.fullmatch(fold(part))):
+            first, second = vocabulary.units.spelled(label[2]), vocabulary.units.spelled(label[3])
+            if first and second and first.dimension != second.dimension:
+                return [
+                    ((*path[:index], f"{label[1]} ({unit})", *path[index + 1 :]), number)
+                    for unit, number in ((label[2], value[2]), (label[3], value[3]))
+                ]
+    return []
 
 
 def _unpack_sides(path: Path, sides: list[str], vocabulary: Vocabulary) -> list[tuple[Path, str]]:

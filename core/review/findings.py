@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from core.review.demands import Basis, Makers, Pick, Requirement, Settled, Sides
+from core.review.judging.cautions import other_conditions
 from core.review.judging.judge import Judge
 from core.review.judging.pairing import in_conflict, pair
 from core.review.judging.verdict import WORST_FIRST, Verdict
@@ -39,7 +40,14 @@ def _topic(requirement: Requirement) -> Topic:
 
 def _coordination(requirement: Requirement, verdict: Verdict) -> list[str]:
     demand = requirement.ask.demand
-    if verdict.status != "deviates":
+    resized = (
+        isinstance(demand, Measure)
+        and demand.key == "motor_power"
+        and "equals" not in verdict.reason
+        and verdict.status == "complies"
+        and squash(verdict.value) != squash(demand.value)
+    )
+    if verdict.status != "deviates" and not resized:
         return []
     if isinstance(demand, Pick):
         return ["refrigerant safety"] if demand.choice.coordination else []
@@ -103,7 +111,9 @@ def unsubmitted_cases(selection: Selection) -> Iterator[Case]:
         yield make_case(selection.tag, [requirement], verdict, None)
 
 
-def submitted_cases(judges: Sequence[Judge], clauses: Sequence[Requirement]) -> list[Case]:
+def submitted_cases(
+    judges: Sequence[Judge], clauses: Sequence[Requirement], alone: bool
+) -> list[Case]:
     """Each unit's scheduled values, then the clauses, once for all units where they agree."""
     cases: list[Case] = []
     by_clause: list[list[Case]] = [[] for _ in clauses]
@@ -111,9 +121,14 @@ def submitted_cases(judges: Sequence[Judge], clauses: Sequence[Requirement]) -> 
         selection = judge.dossier.selection
         scheduled = selection.scheduled.requirements if selection.scheduled else []
         pairs = pair(scheduled, clauses, judge.dossier.vocabulary)
-        for index, requirement in enumerate(scheduled):
+        judged = [(requirement, judge.verdict(requirement)) for requirement in scheduled]
+        for index, (requirement, verdict) in enumerate(judged):
+            if verdict.status == "complies":
+                verdict = verdict.doubted(
+                    other_conditions(requirement, judged, judge.dossier.vocabulary.family.key)
+                )
             both = [requirement, clauses[pairs[index]]] if index in pairs else [requirement]
-            verdict = joint_verdict(both, [judge.verdict(side) for side in both], judge)
+            verdict = joint_verdict(both, [verdict, *map(judge.verdict, both[1:])], judge)
             cases.append(make_case(selection.tag, both, verdict, judge))
         paired = set(pairs.values())
         for index, clause in enumerate(clauses):
@@ -122,7 +137,11 @@ def submitted_cases(judges: Sequence[Judge], clauses: Sequence[Requirement]) -> 
                     make_case(selection.tag, [clause], judge.verdict(clause), judge)
                 )
     for alike in by_clause:
-        if len(alike) == len(judges) and len({_gist(case.finding) for case in alike}) == 1:
+        if (
+            alone
+            and len(alike) == len(judges)
+            and len({_gist(case.finding) for case in alike}) == 1
+        ):
             alike = alike[:1]
             alike[0].finding.tag = None
         cases += alike

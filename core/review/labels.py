@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from core.review.catalogue import Attribute, Catalogue, Choice, Family
 from core.review.lexicon import Terms, fold
-from core.review.quantities import Limit, Quantity, Unit
+from core.review.quantities import Limit, Quantity, Unit, share_units
 
 Path = tuple[str, ...]
 """A label from its widest heading down to the words nearest the value."""
@@ -21,7 +21,9 @@ SIDE_WORDS = frozenset({"side1", "side2", "side3"})
 SIDES = {"l": "length", "w": "width", "h": "height", "d": "depth"}
 _FOOTNOTE = re.compile(r"\((?:[bde]|\d|notes? [\d, &]+)\)|\*+", re.I)
 _BAND = re.compile(r"63|62\.5|125|250|500|[1248]000|[1248]k", re.I)
-_ACOUSTIC = re.compile(r"sound|octave|insertion|\bhz\b", re.I)
+_ACOUSTIC = re.compile(r"sound|noise|octave|insertion|\bhz\b|\b(?:pwl|lw|lp)\b", re.I)
+_ABBREVIATED = re.compile(r"\b([A-Za-z]{3,7})\.|\b([A-Za-z]{7,})\b")
+_LIMIT_WORDS: dict[str, Limit] = {"minimum": "at_least", "maximum": "at_most"}
 _UNIT_START = re.compile(r"(?<![A-Za-z0-9/°-])[A-Za-z°%\"']")
 
 
@@ -31,6 +33,8 @@ class Meaning:
     unit: Unit | None
     """Printed with the value or in the label; otherwise the attribute's usual one."""
     unit_printed: bool = True
+    unit_text: str = ""
+    """The unit as the label prints it."""
     facets: dict[str, frozenset[str]] = field(default_factory=dict)
     conditions: tuple[Quantity, ...] = ()
     """Numbers in the label: "at 47 °F"."""
@@ -41,6 +45,8 @@ class Meaning:
     near_words: frozenset[str] = frozenset()
     """Those of `words` that stand nearest the value."""
     terms: frozenset[str] = frozenset()
+    wording: frozenset[str] = frozenset()
+    """All the telling terms that stand nearest the value."""
     limit: Limit | None = None
     """What "min." or "max." in the label would mean as a direction."""
     limit_is_near: bool = False
@@ -53,6 +59,27 @@ class _Segment:
     terms: Terms
     unit: Unit | None
     conditions: tuple[Quantity, ...]
+    printed: str
+
+
+def _bracketed(text: str, start: int) -> bool:
+    return text[:start].rstrip().endswith(("(", "["))
+
+
+def _stands_apart(text: str, start: int, end: int, after_another: bool) -> bool:
+    """Whether a unit that is also a word or a letter is set off as a unit would be."""
+    before, after = text[:start].rstrip(), text[end:].lstrip(". ")
+    if end - start == 1 and text[start].isalpha() and text[start - 2 : start - 1].isdigit():
+        return False  # a model's suffix: X-120(A)
+    if after[:1] not in ("", ")", "]", "/", "(", "["):
+        return False
+    if not before:
+        return end - start > 1 or not text[0].isalpha() or bool(after)
+    return (
+        before.endswith(("(", "[", ",", "-"))
+        or (after[:1] in ("(", "[") and end - start > 1)
+        or (not after and after_another and before.endswith("/"))
+    )
 
 
 class Vocabulary:
@@ -75,13 +102,18 @@ class Vocabulary:
         self._patterns: dict[str, list[tuple[int, Attribute, frozenset[str]]]] = {}
         for rank, attribute in enumerate(self.attributes.values()):
             for pattern in attribute.says:
-                self._patterns.setdefault(max(pattern - {"_family"}), []).append(
+                self._patterns.setdefault(max(pattern - {"_family", "_alone"}), []).append(
                     (rank, attribute, pattern)
                 )
         self._choices: dict[str, list[Choice]] = {}
         for choice in catalogue.choices.values():
             for term in choice.options.first_terms():
                 self._choices.setdefault(term, []).append(choice)
+        self._known_terms = (
+            frozenset().union(*(a.vocabulary for a in self.attributes.values()))
+            | self.lexicon.neutral
+            | self.lexicon.filler
+        )
         self.meaning = lru_cache(maxsize=None)(self._meaning)
         self._segment = lru_cache(maxsize=None)(self._read_segment)
 
@@ -103,47 +135,56 @@ class Vocabulary:
         return frozenset(parts).union(*(self.catalogue.same_part.get(part, ()) for part in parts))
 
     def unit_in(self, text: str) -> tuple[Unit, int, int] | None:
-        """The last unit that a label spells, and where."""
+        """The unit that a label spells, and where: one in brackets, or else the last."""
         found, resume = None, 0
         for letter in _UNIT_START.finditer(text):
             start = letter.start()
             if start < resume or not (spelled := self.units.at(text, start)):
                 continue
             unit, end, wordlike = spelled
-            before, after = text[:start].rstrip(), text[end:].lstrip(". ")
-            if wordlike and not (
-                (before[-1:] in ("(", "[", ",", "-") and after[:1] in ("", ")", "]", "/", "("))
-                or (not before and not after and (end - start > 1 or not text[0].isalpha()))
-            ):
-                continue
-            if wordlike and end - start == 1 and (found or text[start - 2 : start - 1].isdigit()):
-                continue  # a footnote or a suffix: "Output, Btu/h (a)", "X-120(A)"
             if text[end : end + 1].isdigit() or text[start:end].lower() == "min":
                 continue
-            bracketed = before[-1:] in ("(", "[")
-            if found is None or bracketed or text[: found[1]].rstrip()[-1:] not in ("(", "["):
-                found = (unit, start, end)
+            if wordlike and not _stands_apart(text, start, end, after_another=bool(found)):
+                continue
             resume = end
+            if found and re.fullmatch(r"[. ]*[(\[/] ?", text[found[2] : start]):
+                found = (found[0], found[1], end)  # "lb (kg)": values come first in the first unit
+            elif not found or _bracketed(text, start) or not _bracketed(text, found[1]):
+                found = (unit, start, end)
         return found
 
     def _read_segment(self, text: str) -> _Segment:
-        text = _FOOTNOTE.sub(" ", fold(text)).strip()
-        conditions = tuple(quantity for quantity in self.units.find(text) if quantity.unit)
+        text = _FOOTNOTE.sub(
+            " ", re.sub(r"(?<=[a-z]{4})(?=[A-Z][a-z]{3})", " ", fold(text))
+        ).strip()
+        text = re.sub(r"\([ac]\)$", "", text).strip()
+        found_numbers = share_units(list(self.units.find(text)), text)
+        conditions = tuple(quantity for quantity in found_numbers if quantity.unit)
         for quantity in reversed(conditions):
             text = f"{text[: quantity.start]} {text[quantity.end :]}"
-        unit = None
-        footnoted = re.sub(r"\((?-i:[ac])\)$", "", text)
-        if found := self.unit_in(text := footnoted.strip()):
+        unit, printed = None, ""
+        if found := self.unit_in(text):
             unit, start, end = found
-            # "DB" in a temperature's label is a bulb, and volts and amps name their attribute.
+            printed = re.split(r" ?[(\[]", text[start:end])[0]
+            rest = f"{text[:start]} {text[end:]}"
             if text[start:end].lower() == "db":
-                unit = None if self._is_temperature(text) else unit
-            elif unit.dimension not in ("current", "voltage"):
-                text = f"{text[:start]} {text[end:]}"
-        return _Segment(self.lexicon.terms(text), unit, conditions)
+                # Unless the label is about sound, DB is a dry bulb.
+                unit = unit if _ACOUSTIC.search(text) or "(dB" in text else None
+            elif unit.dimension in ("current", "voltage"):
+                # Volts and amps name their attribute, but no more than any unit does.
+                text = text if re.search(r"[A-Za-z]{2}", rest) else ""
+            else:
+                text = rest
+        terms = self.lexicon.terms(_ABBREVIATED.sub(self._spelled_out, text))
+        return _Segment(terms, unit, conditions, printed)
 
-    def _is_temperature(self, text: str) -> bool:
-        return not {"sound", "octav", "band", "loss"} & set(self.lexicon.terms(text))
+    def _spelled_out(self, word: re.Match[str]) -> str:
+        """ "Imp." or a clipped "THICKNES" as the one word of the vocabulary that it starts."""
+        start = (word[1] or word[2]).lower()
+        if self._known_terms.issuperset(self.lexicon.terms(start)):
+            return word[0]
+        longer = [term for term in self._known_terms if term.startswith(start) and "_" not in term]
+        return longer[0] if len(longer) == 1 else word[0]
 
     def _fitted(self, attribute: Attribute, unit: Unit | None) -> tuple[Unit | None] | None:
         """The unit as this attribute would read it, or None if it cannot."""
@@ -173,6 +214,8 @@ class Vocabulary:
             weights |= dict.fromkeys(segment.terms, _NEARNESS[min(distance, 2)])
         if unit:
             weights["*"] = _UNIT_ALONE
+        if worded and len(self.lexicon.content(worded[0].terms)) == 1:
+            weights["_alone"] = 0
         nearest = {*(worded[0].terms if worded else ()), *hints}
         telling = set(self.lexicon.content(tuple(nearest))) - self.lexicon.neutral
         best: tuple[float, Attribute | None, Unit | None] = (0, None, unit)
@@ -196,17 +239,31 @@ class Vocabulary:
                     best = (score, attribute, fitted[0])
         return best[1], best[2], best[0]
 
-    def _facets(self, attribute: Attribute, segments: list[_Segment]) -> dict[str, frozenset[str]]:
+    def _facets(
+        self, attribute: Attribute | None, segments: list[_Segment]
+    ) -> dict[str, frozenset[str]]:
+        """For each facet, what the nearest heading that speaks of it says."""
+        facets = self.catalogue.facets
         found = {}
-        for key in attribute.facets:
-            facet = self.catalogue.facets[key]
+        for key in attribute.facets if attribute else [k for k in facets if facets[k].of_unit]:
+            tacit = facets[key].tacit
             for segment in segments:
-                named = facet.options.find(self.lexicon.content(segment.terms))
+                named = facets[key].options.find(self.lexicon.content(segment.terms))
                 options = {self.family.same.get(option, option) for option in named}
-                if options:
-                    found[key] = frozenset(options.difference(facet.tacit) or options)
+                marked = options.difference(tacit)
+                if len(options) > 1 and "and" in segment.terms and key != "service":
+                    continue  # "Evaporator and condenser" heads both.
+                if marked or (options and key not in found):
+                    found[key] = frozenset(marked or options)
+                # The "heat" of "heat input" still leaves open what the heat is for.
+                if marked or (options and key != "duty"):
                     break
         return found
+
+    @staticmethod
+    def _is_telling(unit: Unit | None) -> bool:
+        """Whether the unit is used for one attribute only, as cfm and hp are."""
+        return unit is not None and unit.name in ("cfm", "gpm", "hp", "bhp", "tons")
 
     def _label_unit(self, segments: list[_Segment]) -> Unit | None:
         """The nearest unit, unless it heads a group in which this label is a count or an index."""
@@ -224,13 +281,15 @@ class Vocabulary:
                 f"{p.lower().replace('k', '000')} Hz" if _BAND.fullmatch(p) else p for p in path
             )
             return ("sound, dB", *bands)
-        letter = path[-1].strip(' ."').lower() if len(path) > 1 else ""
+        letter = path[-1].strip(' ."').lower() if len(path) > 1 or path in (("Ø",), ("φ",)) else ""
         if len(letter) != 1:
             return path
         above = [self._segment(part) for part in path[:-1]]
-        if any(s.unit.dimension == "length" if s.unit else "dimension" in s.terms for s in above):
+        if letter not in "øφ" and any(
+            s.unit.dimension == "length" if s.unit else "dimension" in s.terms for s in above
+        ):
             return (*path[:-1], SIDES.get(letter, f"dimension{letter}"))
-        return (*path[:-1], f"({letter.upper()})")
+        return (*path[:-1], "phase" if letter in "øφ" else f"({letter.upper()})")
 
     def _meaning(self, path: Path, unit: Unit | None = None) -> Meaning:
         """Read a label, given the unit that is printed with the value, if any."""
@@ -241,7 +300,7 @@ class Vocabulary:
         attribute, fitted, weight = self._recognise(segments, unit)
         if attribute and attribute.key in self.family.same:
             attribute = self.attributes[self.family.same[attribute.key]]
-        facets = self._facets(attribute, segments) if attribute else {}
+        facets = self._facets(attribute, segments)
         if attribute and "duty" in attribute.facets and unit and "cooling" in unit.hints:
             facets.setdefault("duty", frozenset({"cooling"}))
         rests = [self._unexplained(segment, attribute) for segment in segments]
@@ -249,22 +308,26 @@ class Vocabulary:
         limits = (
             limit
             for segment in segments
-            for word, limit in (("minimum", "at_least"), ("maximum", "at_most"))
+            for word, limit in _LIMIT_WORDS.items()
             if word in segment.terms
         )
-        worded = next((i for i, segment in enumerate(segments) if segment.terms), 0)
+        worded = next((i for i, s in enumerate(segments) if self.lexicon.content(s.terms)), 0)
         return Meaning(
             attribute=attribute,
             unit=fitted,
-            named=weight > _UNIT_HINT + 0.05,
+            named=weight > _UNIT_HINT + 0.05
+            or bool(attribute and segments and (self._is_telling(unit) or not segments[0].terms)),
             unit_printed=unit is not None,
+            unit_text=next((s.printed for s in segments if s.unit and len(s.printed) < 9), ""),
             facets=facets,
             conditions=tuple(c for segment in segments for c in segment.conditions),
             parts=next(filter(None, named), frozenset()),
             words=frozenset().union(*rests),
             near_words=frozenset(rests[worded] if rests else ()),
             terms=frozenset(term for segment in segments for term in segment.terms),
-            limit=next(limits, None),  # type: ignore[arg-type]
+            wording=frozenset(self.lexicon.content(segments[worded].terms if segments else ()))
+            - self.lexicon.neutral,
+            limit=next(limits, None),
             limit_is_near=bool(segments)
             and not {"minimum", "maximum"}.isdisjoint(segments[worded].terms),
         )
@@ -281,5 +344,6 @@ class Vocabulary:
         return tuple(term for term in terms if term not in explained)
 
 
-def without_facet(meaning: Meaning, key: str) -> Meaning:
-    return replace(meaning, facets={k: v for k, v in meaning.facets.items() if k != key})
+def with_facet(meaning: Meaning, key: str, option: str | None) -> Meaning:
+    facets = {other: options for other, options in meaning.facets.items() if other != key}
+    return replace(meaning, facets=facets | ({key: frozenset({option})} if option else {}))

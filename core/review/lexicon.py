@@ -36,9 +36,16 @@ def fold(text: str) -> str:
     return " ".join(text.split())
 
 
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+
+
+@lru_cache(maxsize=65536)
 def squash(text: str) -> str:
     """Letters and digits only, for names that are punctuated in many ways."""
-    return re.sub(r"[^a-z0-9]", "", fold(text).lower())
+    return re.sub(r"[^a-z0-9]", "", unaccented(fold(text)).lower())
 
 
 def alternatives(listed: str) -> list[str]:
@@ -116,7 +123,7 @@ class Lexicon:
         return word
 
     def stems(self, text: str) -> Terms:
-        text = fold(text).lower().replace("&", " and ").replace("#", " no ")
+        text = unaccented(fold(text)).lower().replace("&", " and ").replace("#", " no ")
         if "." in text:
             text = _DOTTED.sub(lambda letters: letters[0].replace(".", "") + " ", text)
         return tuple(map(self._stem, _TOKEN.findall(text)))

@@ -42,7 +42,11 @@ def labelled(path: Path, quantity: Quantity, vocabulary: Vocabulary) -> Measure:
     value = quantity.text
     if quantity.unit is None and meaning.unit and meaning.unit_printed:
         name = meaning.unit.name
-        value = f"{name} {value}" if name in ("MERV", "NC", "IP") else f"{value} {name}"
+        value = (
+            f"{name} {value}"
+            if name in ("MERV", "NC", "IP")
+            else f"{value} {meaning.unit_text or name}"
+        )
     name = fold(path[-1]) if path else ""
     return Measure(meaning, replace(quantity, unit=meaning.unit), value, name)
 
@@ -54,6 +58,9 @@ def take_supply(
     measures = []
     for part in read_supply(text, expected):
         attribute = vocabulary.attributes[part.attribute]
+        special = vocabulary.meaning(path, attribute.unit).attribute
+        if special and part.attribute == "voltage" and special.general:
+            attribute = special  # a starting battery's volts, or a surge rating
         meaning = vocabulary.meaning((*path, part.attribute), attribute.unit)
         meaning = replace(meaning, attribute=attribute, unit=attribute.unit, conditions=())
         quantity = Quantity(
@@ -78,7 +85,7 @@ def take_tolerance(text: str) -> tuple[Quantity | None, str]:
     return Quantity(amount, amount, None, "%" if match[2] else ""), blanked
 
 
-def without_second_units(quantities: list[Quantity]) -> list[Quantity]:
+def without_second_units(quantities: list[Quantity], text: str) -> list[Quantity]:
     """Keep one of each amount that is printed twice: 4 inch (100 mm), 100 mm 4 inch, 1,500 (440)."""
     kept: list[Quantity] = []
     for quantity in quantities:
@@ -88,8 +95,9 @@ def without_second_units(quantities: list[Quantity]) -> list[Quantity]:
                 if quantity.start - previous.end <= 1:
                     kept[-1] = quantity  # guide specifications put the metric figure first
                 continue
-            if quantity.unit is None and quantity.start - previous.end == 2:
+            if quantity.unit is None and text[previous.end : quantity.start].strip() in ("(", "["):
                 continue
+
         kept.append(quantity)
     return kept
 

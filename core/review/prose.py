@@ -13,7 +13,7 @@ from core.review.measures import (
     take_tolerance,
     without_second_units,
 )
-from core.review.quantities import Quantity
+from core.review.quantities import Quantity, share_units
 from core.review.standards import find_standards
 
 _PHRASE_END = re.compile(r"[;()]|,(?!\d)|\s(?:and|with|but|while)\s", re.I)
@@ -28,14 +28,14 @@ def sentence_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Mea
     tolerance, masked = take_tolerance(masked)
     supply, masked = take_supply((*path, subject_of(text, vocabulary)), masked, False, vocabulary)
     found = [q for q in vocabulary.units.find(masked) if not _is_refrigerant(q, masked, vocabulary)]
-    quantities = without_second_units([q for q in _share_units(found, masked) if q.unit])
+    quantities = without_second_units([q for q in share_units(found, masked) if q.unit], masked)
     quantities = sorted(
         quantities
         + [q for q in found if not any(o.start == q.start for o in quantities) and not q.unit],
         key=lambda quantity: quantity.start,
     )
     words = masked
-    for quantity in _share_units(found, masked):
+    for quantity in share_units(found, masked):
         words = words[: quantity.start] + " " * len(quantity.text) + words[quantity.end :]
     measures: list[Measure] = []
     pending: list[Quantity] = []
@@ -137,16 +137,6 @@ def _sentence_measure(
             meaning = replace(wider.meaning, parts=measure.meaning.parts)
             return replace(wider, meaning=replace(meaning, near_words=measure.meaning.near_words))
     return measure
-
-
-def _share_units(quantities: list[Quantity], text: str) -> list[Quantity]:
-    """Give "14 by 14 inches" its unit on both sides."""
-    shared = list(quantities)
-    for index in reversed(range(len(shared) - 1)):
-        this, following = shared[index : index + 2]
-        if not this.unit and text[this.end : following.start].strip().lower() in ("x", "by"):
-            shared[index] = replace(this, unit=following.unit)
-    return shared
 
 
 def _is_refrigerant(quantity: Quantity, text: str, vocabulary: Vocabulary) -> bool:

@@ -60,14 +60,16 @@ class Quantity:
 
 _DENOMINATORS = "100|64|60|50|40|32|30|25|20|16|15|12|10|8|6|5|4|3|2"
 _NUMBER = (
-    rf"\d+[- ]\d{{1,2}}/(?:64|32|16|8|4|3|2)(?![\d/])|\d{{1,2}}/(?:{_DENOMINATORS})(?![\d/.])"
+    rf"\d+[- ]\d{{1,2}}/(?:64|32|16|8|4|3|2)(?![\d/])|(?:[1-9]|1[135])/(?:{_DENOMINATORS})(?![\d/]|\.\d)|\d\d/(?:32|64)(?!\d)"
     r"|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:\.\d+)?|\.\d+"
 )
 _FEET_AND_INCHES = re.compile(rf"(\d+) ?(?:'|ft\.?) ?-? ?({_NUMBER}) ?(?:\"|''|in\b\.?)", re.I)
 _RATIO = re.compile(r"(\d+(?:\.\d+)?) ?(?::|to(?= 1\b(?![.,]\d| ?%))) ?(\d+(?:\.\d+)?)")
 _TO = re.compile(rf" ?(?:-|to|thru|through|~|\.\.\.?) ?(?:plus |\+)?(-?(?:{_NUMBER}))", re.I)
 _AND = re.compile(rf" and (-?(?:{_NUMBER}))", re.I)
-_BOUND = re.compile(r"(?:(<=?|≤|\bunder|\bbelow|\bless than)|>=?|≥|\bover|\bbeyond) ?$", re.I)
+_BOUND = re.compile(
+    r"(?:(<=?|≤|\bunder|\bbelow|\bless than|\bup to|\bas high as)|>=?|≥|\bover|\bbeyond) ?$", re.I
+)
 _DENIED = re.compile(r"\b(?:not?|never)(?: be| to be)? $", re.I)
 # A number after one of these words is a name.
 _NAMING = re.compile(
@@ -76,6 +78,8 @@ _NAMING = re.compile(
     re.I,
 )
 _NOT_INCHES = re.compile(r" (?:the|an?|accordance|any|all|each|order|addition|which)\b", re.I)
+# "1/6th", and the K of "120K Btu/h" or "10K AIC", which is not a kelvin.
+_SUFFIX = re.compile(r"(th|rd)s?\b|(k)(?= (?:btu|aic|hours|hrs|a\b))", re.I)
 _UNIT_END = re.compile(r"[a-z]+(?:2o|\^?[23](?!\d))?|[^\sa-z0-9]")
 _LONGEST_UNIT = 26
 
@@ -102,6 +106,16 @@ def plain_number(cell: str) -> str:
     return cell
 
 
+def share_units(quantities: list[Quantity], text: str) -> list[Quantity]:
+    """Give "14 by 14 inches" and "60/80 °C" their unit on both sides."""
+    shared = list(quantities)
+    for index in reversed(range(len(shared) - 1)):
+        this, following = shared[index : index + 2]
+        if not this.unit and text[this.end : following.start].strip().lower() in ("x", "by", "/"):
+            shared[index] = replace(this, unit=following.unit)
+    return shared
+
+
 def _key(spelling: str) -> str:
     return re.sub(r"[ .\-]", "", spelling.lower())
 
@@ -117,7 +131,7 @@ class Units:
         self.by_name: dict[str, Unit] = {}
         self._spelled: dict[str, Unit] = {}
         self._wordlike: set[str] = set()
-        leading = []
+        self._leading: dict[str, Unit] = {}
         for name, (dimension, size, spellings, hints) in data["units"].items():
             offset, inverse = data["offsets"].get(name, 0), name in data["inverse"]
             unit = Unit(name, dimension, size, tuple(hints.split()), offset, inverse)
@@ -128,7 +142,7 @@ class Units:
                 if spelling.startswith("?"):
                     self._wordlike.add(key)
                 if spelling.endswith("+"):
-                    leading.append(key)
+                    self._leading[key] = unit
         self.stands_for: Mapping[str, Mapping[str, str]] = data["stands_for"]
         self._nominal_sizes = {float(dn): size for dn, size in data["nominal_sizes"].items()}
         self.voltage_classes = {
@@ -140,7 +154,7 @@ class Units:
         words = "|".join(sorted(self._number_words, key=len, reverse=True))
         self._start = re.compile(
             rf"(?:(?<![\w.,/-])|(?<=[\d\"']x)|(?<=[a-z\"'°%]/)|(?<=\d/)|(?<=[a-z]{{2}}[.,])|(?<=[a-z]{{5}}-))"
-            rf"(?:(?P<leading>{'|'.join(leading)})[- ]?)?(?P<sign>-|minus )?(?P<number>{_NUMBER})"
+            rf"(?:(?P<leading>{'|'.join(self._leading)})[- ]?)?(?P<sign>-|minus )?(?P<number>{_NUMBER})"
             rf"|\b(?P<word>{words})\b(?: \(\d+\))?",
             re.I,
         )
@@ -208,10 +222,15 @@ class Units:
         if match["leading"]:
             if re.match(r"[a-z]", text[end : end + 1], re.I):
                 return None  # R-410A is a refrigerant
-            leading = self._spelled[match["leading"].lower()]
+            leading = self._leading[match["leading"].lower()]
             if leading.name == "DN" and low in self._nominal_sizes:
                 low, leading = self._nominal_sizes[low], self.by_name["in"]
             return made(low, low, leading, end, step)
+        if suffix := _SUFFIX.match(text, end):
+            if suffix[1] and "/" in match["number"]:
+                end = suffix.end()
+            elif suffix[2] and low < 1000:
+                low, high, step, end = low * 1000, high * 1000, step * 1000, suffix.end()
         unit, end = self._after_number(text, end)
         if unit is None and re.match(r"[a-wyz]", text[end : end + 1], re.I):
             return None  # part of a code, such as 316L

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 _VOLTS = r"(?:1[0-2]\d|2[0-7]\d|3[48]\d|4[0-8]\d|5[57]\d|600|2400|4,?160|12,?470|13,?[28]00|24|12)"
 _VOLTAGES = re.compile(
-    rf"(?<![\d.,a-xz])(?:(?<![a-z]-)|(?<=[a-z]{{5}}-)|(?<=ph-)|(?<=hz-)){_VOLTS}(?:(?: ?v)? ?y? ?(?:[/-]|to|or) ?{_VOLTS})*(?![\d.,]?\d)"
+    rf"(?<![\d.,a-xz])(?:(?<![a-z]-)|(?<=[a-z]{{5}}-)|(?<=ph-)|(?<=hz-)){_VOLTS}(?:(?: ?v)? ?y? ?(?:[/-]|to|or|~) ?{_VOLTS})*(?![\d.,]?\d)"
     r"(?P<unit>y?[ -]?(?:volts?|vac|v)\b)?",
     re.I,
 )
@@ -61,4 +61,8 @@ def read_supply(text: str, expected: bool) -> list[SupplyPart]:
 def is_range(voltages: SupplyPart | str, numbers: tuple[float, ...]) -> bool:
     """Whether two voltages are the ends of a driver's range, not a motor's alternatives."""
     text = voltages if isinstance(voltages, str) else voltages.text
-    return len(numbers) == 2 and bool(re.search(r"-|to", text)) and numbers[1] > 1.5 * numbers[0]
+    return (
+        len(numbers) == 2
+        and bool(re.search(r"-|to", text))
+        and (numbers[1] > 1.5 * numbers[0] or numbers[0] in (190, 380))
+    )

@@ -14,6 +14,8 @@ _MODEL = re.compile(
     r"(?=.*\d)(?=.*[A-Z])[A-Z0-9][A-Z0-9()*#/._+-]{2,}(?: [A-Z0-9()*/._-]{1,10}){0,2}", re.I
 )
 _LONGEST_RUN = 500
+SAME_MODEL = 400
+"""The least likeness at which two names are one model, and not just a shared size code."""
 
 
 @lru_cache(maxsize=65536)
@@ -69,10 +71,24 @@ def looks_like_model(text: str) -> bool:
     return len(text) <= 48 and bool(_MODEL.fullmatch(fold(text)))
 
 
+def named_in(model: str, text: str) -> bool:
+    """Whether the text has the model number, however it is punctuated."""
+    key = squash(model)
+    if (
+        len(key) < 3
+        or key not in squash(text)
+        or (len(key) == 3 and not re.search(rf"\b{re.escape(model.upper())}\b", text))
+    ):
+        return False
+    loose = r"[\W_]{0,2}".join(key)
+    return bool(re.search(rf"(?<![a-z0-9]){loose}(?!\d)", text, re.IGNORECASE))
+
+
 def segments(model: str) -> list[str]:
     return re.findall(r"[a-z0-9]+", fold(model).lower())
 
 
+@lru_cache(maxsize=65536)
 def model_likeness(chosen: str, listed: str) -> int:
     """How surely a catalogue's entry is the chosen model; 0 if it is another."""
     mine, theirs = squash(chosen), squash(listed)

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import pairwise, product
 
+from core.review import page_choice
 from core.review.catalogue import Catalogue, Family
 from core.review.lexicon import fold
 from core.review.model import Outcome, Role
-from core.review.page_choice import pages_to_read
 from core.review.snippets import choose_snippet, cue_patterns, headings_naming, is_heading, lines_of
 from core.review.tags import tag_key, tags_in
 
@@ -18,6 +18,8 @@ __all__ = ["Reading", "Triage", "Upload", "pages_to_read", "read_upload", "triag
 ROLES: tuple[Role, ...] = ("schedule", "submittal", "spec")
 _NAMES = {"schedule": "a schedule", "submittal": "a submittal", "spec": "a specification"}
 _SURE_MARGIN = 3
+_MOST_PAGES = 200
+_TAG_LABEL = re.compile(r"\b(?:tags?|marks?|ref\w*|item|unit|designation)\b", re.I)
 _PROMINENT = 7
 # Among few files, one of each role is likelier than two of one.
 _EACH_ROLE = 4
@@ -218,9 +220,55 @@ def triage(uploads: Sequence[Upload], catalogue: Catalogue, equipment: str | Non
     for upload, reading in pairs:
         if reading.role in covering and _covers(upload, family, given["submittal"], catalogue):
             _describe(reading, reading.role, family)
-    return Triage(
-        "compared", family.name, readings, notices=notices, sure=sure and bool(family.key)
+    package = (
+        [family] if equipment else _package(family, given["submittal"], binding[:1], catalogue)
     )
+    for reading in submitted if len(package) > 1 else ():
+        reading.taken_for = f"a submittal ({', '.join(other.name for other in package)})"
+    return Triage(
+        "compared",
+        catalogue.name_of(package),
+        readings,
+        notices=notices,
+        sure=sure and bool(family.key),
+    )
+
+
+def _package(
+    first: Family, submittals: Sequence[Upload], binding: Sequence[Upload], catalogue: Catalogue
+) -> list[Family]:
+    """The equipment, and any other that has pages of its own in the submittal and is scheduled."""
+    scheduled = {
+        tag_key(tag) for upload in binding for text in upload.texts[:40] for tag in tags_in(text)
+    }
+    package = [first]
+    for text in (text for upload in submittals for text in upload.texts[:_MOST_PAGES]):
+        lines = [line for line in lines_of(text) if len(line) < 60]
+        labelled = [
+            line
+            for before, line in pairwise(["", *lines])
+            if _TAG_LABEL.search(f"{before[-8:]} {line[:12]}") or len(line) < 9
+        ]
+        keys = (tag_key(tag) for line in labelled for tag in tags_in(line)[:1])
+        prefixes = {key.partition("-")[0].upper() for key in keys if key in scheduled}
+        if (
+            not prefixes
+            or any(prefixes & set(family.tags) for family in package)
+            and len(prefixes) == 1
+        ):
+            continue
+        named = _prominence("\n".join(lines), catalogue)
+        for family in (
+            f for f, _ in named.most_common(2) if f not in package and prefixes & set(f.tags)
+        ):
+            own = prefixes - {prefix for other in package for prefix in other.tags}
+            if (
+                own & set(family.tags)
+                and family.key not in first.related
+                and any(_covers(u, family, submittals, catalogue) for u in binding)
+            ):
+                package.append(family)
+    return package
 
 
 def _is_one_section(specs: Sequence[Upload]) -> bool:
@@ -352,3 +400,13 @@ def _covered_alone(binding: Sequence[Upload], catalogue: Catalogue) -> Family:
         if families := read_upload(upload, catalogue).families:
             return families[0]
     return catalogue.family("equipment")
+
+
+def pages_to_read(
+    role: Role, texts: Sequence[str], equipment: str, catalogue: Catalogue
+) -> list[int]:
+    """The pages, from 1, that are worth reading in full for the equipment or a package's several."""
+    names = [family.name for family in catalogue.families_of(equipment)]
+    return sorted(
+        {p for name in names for p in page_choice.pages_to_read(role, texts, name, catalogue)}
+    )

@@ -1,10 +1,18 @@
 """Finding the submitted value for a required amount, and judging it."""
 
-from core.review.judging.arithmetic import compare_amounts, differs
+from dataclasses import replace
+
+from core.review.judging.arithmetic import compare_amounts, is_implausible, rule_of
+from core.review.judging.circumstances import Circumstances
 from core.review.judging.dossier import Dossier, Fact
-from core.review.judging.matching import Circumstances, Fit, fit
-from core.review.judging.verdict import Verdict
+from core.review.judging.fits import Fit
+from core.review.judging.matching import fit
+from core.review.judging.subjects import worded_alike
+from core.review.judging.verdict import WORST_FIRST, Verdict
+from core.review.labels import with_facet
 from core.review.measures import Measure
+from core.review.model import Status
+from core.review.quantities import Limit
 
 # Candidates that score this close to the best are equally likely to be the one meant.
 _TIE = 0.45
@@ -15,136 +23,220 @@ def judge_amount(
     required: Measure, dossier: Dossier, around: Circumstances, scheduled: bool
 ) -> Verdict | None:
     """None when the submittal has no number that bears on it."""
-    fits = [
-        f for fact in _candidates(required, dossier) if (f := fit(required, fact, dossier, around))
-    ]
-    fits.sort(key=lambda f: -f.score)
+    fits = _fits(required, _candidates(required, dossier), dossier, around)
     stated = [f for f in fits if f.fact.statement.supply == "included"]
-    if sure := [f for f in stated if not f.doubt]:
-        return _decide(required, sure, dossier, scheduled)
+    sure = [f for f in stated if not f.doubt]
+    if rule_of(required) == "covers" and required.quantity.low != required.quantity.high:
+        sure = [f for f in sure if f.fact.measure.quantity.low != f.fact.measure.quantity.high]
+        if not sure and (ends := _by_its_ends(required, dossier, around)):
+            return ends
+    if sure:
+        return _decide(required, _at_its_voltage(sure, dossier, around), dossier, scheduled)
+    if as_limit := _minimum_as_limit(required, around):
+        return judge_amount(as_limit, dossier, around, scheduled)
     if stated:
-        fact = stated[0].fact
-        return Verdict(
+        return _on(
+            stated[0].fact,
             "review",
-            f"{fact.measure.value} is the nearest figure. {stated[0].doubt}",
-            fact.statement,
-            fact.measure.value,
+            f"{stated[0].fact.measure.value} is the nearest figure. {stated[0].doubt}",
         )
     if offered := [f.fact for f in fits if f.fact.statement.supply == "offered" and not f.doubt]:
-        listed = _listed(offered)
-        return Verdict(
-            "not_shown",
-            f"Offered but not selected: {listed}.",
-            offered[0].statement,
-            offered[0].measure.value,
-        )
+        return _on(offered[0], "not_shown", f"Offered but not selected: {_listed(offered)}.")
     return _other_basis(required, dossier, around)
 
 
+def _on(fact: Fact, status: Status, reason: str) -> Verdict:
+    return Verdict(status, reason, fact.statement, fact.measure.value)
+
+
+def _fits(
+    required: Measure, facts: list[Fact], dossier: Dossier, around: Circumstances
+) -> list[Fit]:
+    fits = (fit(required, fact, dossier, around) for fact in facts)
+    return sorted(filter(None, fits), key=lambda found: -found.score)
+
+
 def _candidates(required: Measure, dossier: Dossier) -> list[Fact]:
-    attribute, dimension = required.meaning.attribute, required.quantity.dimension
+    wanted, attribute = required.meaning, required.meaning.attribute
+    comparable = dossier.of_dimension(required.quantity.dimension)
     if attribute is None:
-        facts = (
-            [fact for facts in dossier.facts.values() for fact in facts]
-            if dimension
-            else dossier.facts.get(None, [])
-        )
-        if not required.meaning.unit_printed:
-            return list(dossier.facts.get(None, ()))
-        return [
-            fact
-            for fact in facts
-            if fact.measure.quantity.dimension == dimension
-            and not (
-                fact.measure.meaning.attribute
-                and not fact.measure.meaning.attribute.broad
-                and not required.meaning.words & fact.measure.meaning.words
-            )
+        if not wanted.unit_printed:
+            # A schedule that prints no unit means the one that the trade uses for that label.
+            return [
+                f
+                for f in dossier.labelled(wanted.wording)
+                if not f.measure.key or worded_alike(wanted, f.measure.meaning)
+            ]
+        unitless = [
+            f
+            for f in dossier.labelled(wanted.wording)
+            if not f.measure.quantity.unit
+            and not f.measure.key
+            and worded_alike(wanted, f.measure.meaning)
         ]
+        return unitless + [f for f in comparable if _may_be_unnamed(required, f.measure)]
     facts = list(dossier.facts.get(attribute.key, ()))
-    for key in attribute.also:
-        facts += [f for f in dossier.facts.get(key, ()) if _stands_in(required, f.measure)]
-    if attribute.key in ("thickness", "depth", "diameter", "height"):
-        # "2 inch foam" gives a size with no name, beside the part that it is of.
+    facts += [
+        f
+        for key in attribute.also
+        for f in dossier.facts.get(key, ())
+        if _stands_in(required, f.measure)
+    ]
+    if wanted.near_words:
+        others = (
+            f
+            for f in dossier.labelled(wanted.near_words)
+            if f.measure.key not in (attribute.key, *attribute.also, *attribute.related)
+        )
         facts += [
             f
-            for f in dossier.facts.get(None, ())
-            if f.measure.quantity.dimension == "length"
-            and f.measure.meaning.parts & required.meaning.parts
-            and attribute.key == "thickness"
+            for f in others
+            if f.measure.quantity.dimension == required.quantity.dimension
+            and worded_alike(wanted, f.measure.meaning)
+        ]
+    if attribute.key == "thickness":
+        # "2 inch foam" gives a size with no name, beside the part that it is of.
+        facts += [
+            f for f in comparable if not f.measure.key and f.measure.meaning.parts & wanted.parts
         ]
     return facts
+
+
+def _may_be_unnamed(required: Measure, submitted: Measure) -> bool:
+    attribute = submitted.meaning.attribute
+    specific = attribute and not attribute.broad and submitted.meaning.named
+    return not specific or bool(required.meaning.words & submitted.meaning.words)
 
 
 def _stands_in(required: Measure, submitted: Measure) -> bool:
     if "electric_heat" in (required.key, submitted.key):
         # Only kilowatts of heating may be either.
-        units = (required.quantity.unit, submitted.quantity.unit)
-        cooling = any("cooling" in m.meaning.facets.get("duty", ()) for m in (required, submitted))
-        return not cooling and all(unit and "_watt" in unit.hints for unit in units)
-    if required.key == "dry_weight":
-        return not submitted.meaning.attribute or submitted.meaning.attribute.prefers.isdisjoint(
-            submitted.meaning.terms
+        pair = (required, submitted)
+        cooling = any("cooling" in m.meaning.facets.get("duty", ()) for m in pair)
+        return not cooling and all(
+            m.quantity.unit and "_watt" in m.quantity.unit.hints for m in pair
         )
+    if required.key == "dry_weight" and submitted.meaning.attribute:
+        return submitted.meaning.attribute.prefers.isdisjoint(submitted.meaning.terms)
     return True
+
+
+def _at_its_voltage(fits: list[Fit], dossier: Dossier, around: Circumstances) -> list[Fit]:
+    """Of "14/7 A" for a 230/460 V motor, the amps at the scheduled voltage."""
+    first = fits[0].fact
+    paired = [f for f in fits if f.fact.statement is first.statement]
+    dual = [
+        f.measure
+        for f in dossier.facts.get("voltage", ())
+        if len(f.measure.numbers) == len(paired) > 1
+    ]
+    if (
+        first.measure.quantity.dimension != "current"
+        or not dual
+        or "voltage" not in around.scheduled
+    ):
+        return fits
+    classes = dossier.vocabulary.units.voltage_classes
+    scheduled = {classes.get(volts, volts) for volts in around.scheduled["voltage"][0].numbers}
+    paired.sort(key=lambda f: -f.fact.measure.quantity.high if first.measure.key == "fla" else 0)
+    volts = sorted(dual[0].numbers) if first.measure.key == "fla" else dual[0].numbers
+    return [f for f, v in zip(paired, volts, strict=True) if classes.get(v, v) in scheduled] or fits
+
+
+def _minimum_as_limit(required: Measure, around: Circumstances) -> Measure | None:
+    """Where the submittal gives no minimum, a lone "min. airflow" is the least that will do."""
+    meaning = required.meaning
+    if "minimum" not in meaning.facets.get("extreme", ()) or meaning.limit != "at_least":
+        return None
+    streams = [m.meaning.facets.get("stream") for m in around.scheduled.get(required.key, ())]
+    alone = streams.count(meaning.facets.get("stream")) == 1
+    # A boiler's minimum flow and a heat pump's lowest ambient are quantities in their own right.
+    own_right = (required.key == "water_flow" and not meaning.conditions) or (
+        required.quantity.dimension == "temperature" and required.quantity.in_base()[0] < 70
+    )
+    if not alone or own_right or required.key == "gas_pressure":
+        return None
+    return replace(required, limit="at_least", meaning=with_facet(meaning, "extreme", None))
+
+
+def _by_its_ends(required: Measure, dossier: Dossier, around: Circumstances) -> Verdict | None:
+    """A required range, against a submittal that gives its minimum and maximum apart."""
+    verdicts = []
+    quantity = required.quantity
+    ends: tuple[tuple[float, str, Limit], ...] = (
+        (quantity.low, "minimum", "at_most"),
+        (quantity.high, "maximum", "at_least"),
+    )
+    for end, extreme, limit in ends:
+        single = replace(
+            required,
+            quantity=replace(quantity, low=end, high=end),
+            limit=limit,
+            meaning=with_facet(required.meaning, "extreme", extreme),
+        )
+        fits = [
+            f
+            for f in _fits(single, _candidates(single, dossier), dossier, around)
+            if not f.doubt and f.fact.statement.supply == "included"
+        ]
+        verdicts.append(_decide(single, fits, dossier, False) if fits else None)
+    found = [verdict for verdict in verdicts if verdict]
+    worst = min(found, key=lambda verdict: WORST_FIRST.index(verdict.status), default=None)
+    if worst and worst.status == "complies" and len(found) < 2:
+        return replace(worst, status="review", reason="Only one end of the range is given.")
+    return worst
 
 
 def _decide(required: Measure, fits: list[Fit], dossier: Dossier, scheduled: bool) -> Verdict:
     tied = [f.fact for f in fits if f.score >= fits[0].score - _TIE]
     best = tied[0]
-    if dossier.candidates and any(
-        fact.statement.models or fact.statement.page_models for fact in tied
-    ):
-        alike = [
-            f.fact for f in fits if f.fact.statement.path == best.statement.path or f.fact in tied
-        ]
-        if any(not best.measure.quantity.near(fact.measure.quantity, 1e-6) for fact in alike):
-            return Verdict(
-                "review",
-                f"It depends on the model, and none is selected: {_listed(alike)}.",
-                best.statement,
-                best.measure.value,
+    if dossier.candidates and any(f.statement.models or f.statement.page_models for f in tied):
+        alike = tied + [f.fact for f in fits if f.fact.statement.path == best.statement.path]
+        if any(not best.measure.quantity.near(f.measure.quantity, 1e-6) for f in alike):
+            return _on(
+                best, "review", f"It depends on the model, and none is selected: {_listed(alike)}."
             )
-    results = [
-        compare_amounts(required, fact.measure, dossier.vocabulary, scheduled) for fact in tied
-    ]
-    statuses = {status for status, _ in results}
-    if len(statuses) > 1:
-        return Verdict(
+    results = [compare_amounts(required, f.measure, dossier.vocabulary, scheduled) for f in tied]
+    if required.key == "voltage" and len({f.statement for f in tied}) == 1:
+        # One cell that lists several voltages is one product that takes any of them.
+        if " or " not in best.statement.text and not best.measure.in_prose:
+            best, result = min(
+                zip(tied, results, strict=True), key=lambda pair: pair[1][0] != "complies"
+            )
+            results = [result]
+    if len({status for status, _ in results}) > 1:
+        return _on(best, "review", f"The submittal gives several values: {_listed(tied)}.")
+    if is_implausible(required, best.measure):
+        return _on(
+            best,
             "review",
-            f"The submittal gives several values: {_listed(tied)}.",
-            best.statement,
-            best.measure.value,
+            f"{best.measure.value} is so far from {required.value} that it may be another quantity or unit.",
         )
-    status, reason = results[0]
-    return Verdict(
-        status, reason, best.statement, best.measure.value, differs(required, best.measure)
-    )
+    return _on(best, *results[0])
 
 
 def _listed(facts: list[Fact]) -> str:
-    values = list(
-        dict.fromkeys(
-            f.measure.value
-            + (
-                f" ({f.statement.models[0]})"
-                if len({o.statement.models for o in facts}) > 1 and f.statement.models
-                else ""
-            )
-            for f in facts[:40]
-        )
-    )
+    several = len({fact.statement.models for fact in facts}) > 1
+
+    def shown(fact: Fact) -> str:
+        models = fact.statement.models
+        return f"{fact.measure.value} ({models[0]})" if several and models else fact.measure.value
+
+    values = list(dict.fromkeys(map(shown, facts)))
     return ", ".join(values[:_MOST_LISTED]) + (" and more" if len(values) > _MOST_LISTED else "")
 
 
 def _other_basis(required: Measure, dossier: Dossier, around: Circumstances) -> Verdict | None:
     attribute = required.meaning.attribute
     for key in attribute.related if attribute else ():
-        facts = (f for f in dossier.facts.get(key, ()) if f.statement.supply == "included")
-        fits = [f for fact in facts if (f := fit(required, fact, dossier, around))]
-        if fits and attribute:
-            fact = max(fits, key=lambda f: f.score).fact
-            name = dossier.vocabulary.attributes[key].name
-            reason = f"{name} is given ({fact.measure.value}), which is another basis than {attribute.name.lower()}."
-            return Verdict("review", reason, fact.statement, fact.measure.value)
+        facts = [f for f in dossier.facts.get(key, ()) if f.statement.supply == "included"]
+        if attribute and (fits := _fits(required, facts, dossier, around)):
+            given = (
+                f"{dossier.vocabulary.attributes[key].name} is given ({fits[0].fact.measure.value})"
+            )
+            return _on(
+                fits[0].fact,
+                "review",
+                f"{given}, which is another basis than {attribute.name.lower()}.",
+            )
     return None

@@ -14,6 +14,9 @@ _EXACT = 1e-9
 # Equal amounts in two systems of units are catalogue sizes: an 11 kW motor is a 15 hp one.
 _CONVERTED_EQUAL = 0.02
 _LARGEST_ROUNDING = 0.03
+_FARTHEST = 9
+_MILD = 65
+_TON = 12
 _OPPOSITE: dict[Rule, Rule] = {"at_least": "at_most", "at_most": "at_least"}
 
 
@@ -26,9 +29,17 @@ class Allowed:
     high: float
 
 
+def _is_per_ton(measure: Measure) -> bool:
+    """An efficiency under 2 with no unit is in kW/ton."""
+    bare = measure.quantity.dimension == "energy ratio" and not measure.meaning.unit_printed
+    return bare and 0 < measure.quantity.low <= measure.quantity.high < 2
+
+
 def _ends(measure: Measure) -> tuple[float, float]:
     attribute, quantity = measure.meaning.attribute, measure.quantity
     low, high = quantity.in_base(bool(attribute and attribute.difference))
+    if _is_per_ton(measure):
+        return _TON / high, _TON / low
     if attribute and quantity.dimension == "percent":
         if attribute.ratio:
             return 100 / max(high, _EXACT), 100 / max(low, _EXACT)
@@ -41,7 +52,12 @@ def _runs_backwards(measure: Measure) -> bool:
     """Whether a larger printed number is a smaller base value: kW/ton, gauge, % minimum fire."""
     attribute, unit = measure.meaning.attribute, measure.quantity.unit
     percent = bool(attribute and attribute.ratio and unit)
-    return percent or bool(unit and unit.inverse) or bool(attribute and attribute.reversed)
+    return (
+        percent
+        or _is_per_ton(measure)
+        or bool(unit and unit.inverse)
+        or bool(attribute and attribute.reversed)
+    )
 
 
 def rule_of(required: Measure) -> Rule | None:
@@ -59,6 +75,9 @@ def rule_of(required: Measure) -> Rule | None:
         return _OPPOSITE[required.limit] if _runs_backwards(required) else required.limit
     if attribute is None:
         return None
+    if attribute.key == "ambient" and required.in_prose:
+        # "Operate down to 0 °F" and "rated for 104 °F" each name the end that is hard to reach.
+        return "at_most" if required.quantity.in_base()[0] < _MILD else "at_least"
     extremes = required.meaning.facets.get("extreme", ())
     return next(
         (attribute.rule_when[e] for e in extremes if e in attribute.rule_when), attribute.rule
@@ -100,7 +119,7 @@ def compare_amounts(
     attribute = required.meaning.attribute
     if attribute and attribute.rule == "supply":
         return _compare_voltages(required, submitted, vocabulary)
-    if required.numbers or submitted.numbers:
+    if required.key in ("phase", "frequency") and (required.numbers or submitted.numbers):
         met = set(required.numbers or (required.quantity.low,)) & set(
             submitted.numbers or (submitted.quantity.low,)
         )
@@ -111,13 +130,15 @@ def compare_amounts(
         )
     if attribute and attribute.digitwise:
         pairs = zip(
-            f"{required.quantity.low:02.0f}", f"{submitted.quantity.low:02.0f}", strict=False
+            f"{required.quantity.low:03.0f}", f"{submitted.quantity.low:03.0f}", strict=False
         )
-        enough = all(has >= needs for needs, has in pairs)
+        enough = all(
+            has <= needs if attribute.rule == "at_most" else has >= needs for needs, has in pairs
+        )
         return (
             ("complies", f"{submitted.value} meets {required.value}.")
             if enough
-            else ("deviates", f"{submitted.value} protects less than {required.value}.")
+            else ("deviates", f"{submitted.value} does not meet {required.value}.")
         )
     limits, (low, high) = allowed(required), _ends(submitted)
     slack = _EXACT * max(1, abs(high))
@@ -138,7 +159,10 @@ def compare_amounts(
     elif required.quantity.unit is not submitted.quantity.unit:
         slack += 1e-6 * abs(high)
     shown = _shown(required, submitted)
-    if limits.rule == "covers":
+    is_span = (
+        low != high and attribute is not None and attribute.key in ("ambient", "temperature_rating")
+    )
+    if limits.rule == "covers" or (is_span and limits.rule == "within"):
         if low - slack <= limits.low and limits.high <= high + slack:
             return "complies", f"{shown} covers {required.value}."
         return (
@@ -147,9 +171,17 @@ def compare_amounts(
     if low != high and limits.rule in _OPPOSITE and attribute:
         # Of a range, a rating is its top, and how far a product turns down is its bottom.
         lowest = attribute.lowest or "minimum" in required.meaning.facets.get("extreme", ())
+        lowest = lowest or (is_span and limits.rule == "at_most")
         if lowest or attribute.fixed or attribute.key in ("capacity", "heat_input"):
             low = high = low if lowest else high
-    bound = submitted.quantity.bound
+    # "Rated up to 150 psi" states a rating; "up to 99% efficient" promises nothing.
+    bound = (
+        None
+        if attribute
+        and (attribute.fixed or attribute.key == "altitude")
+        and "up to" in submitted.quantity.text.lower()
+        else submitted.quantity.bound
+    )
     if bound and _runs_backwards(submitted):
         bound = "at_most" if bound == "at_least" else "at_least"
     low, high = (
@@ -235,7 +267,16 @@ def _compare_voltages(
 ) -> tuple[Status, str]:
     needed, offered = _systems(required, vocabulary), _systems(submitted, vocabulary)
     if vocabulary.family.supplies_power:
-        met = needed == offered or (len(needed) == 1 and max(offered) in needed)
+        needed, offered = (
+            set(required.numbers or required.quantity.in_base()),
+            set(submitted.numbers or submitted.quantity.in_base()),
+        )
+        spanned = "-" in submitted.quantity.text and min(offered) <= max(needed) <= max(offered)
+        met = needed == offered or spanned or (len(needed) == 1 and max(offered) in needed)
+        if submitted.meaning.limit == "at_most":
+            return (
+                "review" if max(offered) >= max(needed) else "deviates"
+            ), f"It is rated up to {submitted.value}; the system voltage is not stated."
         if not met and max(needed) == max(offered) and len(offered) == 1:
             return (
                 "review",
@@ -267,5 +308,10 @@ def can_meet_both(one: Measure, other: Measure, vocabulary: Vocabulary) -> bool:
     return max(mine.low, theirs.low) <= top + slack * abs(top)
 
 
-def differs(required: Measure, submitted: Measure) -> bool:
-    return not required.numbers and not required.quantity.near(submitted.quantity, 0.005)
+def is_implausible(required: Measure, submitted: Measure) -> bool:
+    """Whether the two are too far apart to be the same quantity in the units that were read."""
+    attribute = required.meaning.attribute
+    if required.quantity.dimension == "temperature" or (attribute and attribute.wide):
+        return False
+    lower, higher = sorted((abs(_ends(required)[1]), abs(_ends(submitted)[1])))
+    return lower > 0 and higher > _FARTHEST * lower

@@ -68,7 +68,12 @@ class Readings:
         label = vocabulary.content(path[-1]) if path and not statement.in_prose else ()
         context = frozenset(term for part in path[-2:] for term in vocabulary.content(part))
         if not _WORD.search(text):
-            return Reading(measures, label, context=context)
+            # "NEMA" over "12" names an option only when the two are read together.
+            coded = (
+                mentions(f"{path[-1]} {text}", path, vocabulary) if label and len(text) < 4 else ()
+            )
+            whole = tuple((mention, True) for mention in coded if text.lower() in mention.terms)
+            return Reading(measures, label, context=context, named=whole)
         subject = subject_of(text, vocabulary)
         terms, denied, named = list(label), set(), []
         for span in phrases(text):
@@ -95,6 +100,8 @@ class Dossier:
         self.vocabulary = readings.vocabulary
         self.statements = statements
         self.facts: dict[str | None, list[Fact]] = {}
+        self._by_dimension: dict[str | None, list[Fact]] = {}
+        self._by_label: dict[str, list[Fact]] = {}
         self._by_term: dict[str, list[Statement]] = {}
         self.named: dict[Choice, list[tuple[Mention, bool, Statement]]] = {}
         self.standards: list[tuple[Standard, Statement]] = []
@@ -104,7 +111,11 @@ class Dossier:
                 continue
             reading = readings.of(statement)
             for measure in reading.measures:
-                self.facts.setdefault(measure.key, []).append(Fact(measure, statement))
+                fact = Fact(measure, statement)
+                self.facts.setdefault(measure.key, []).append(fact)
+                self._by_dimension.setdefault(measure.quantity.dimension, []).append(fact)
+                for term in measure.meaning.wording:
+                    self._by_label.setdefault(term, []).append(fact)
             for mention, affirmed in reading.named:
                 self.named.setdefault(mention.choice, []).append((mention, affirmed, statement))
             self.standards += [(standard, statement) for standard in reading.standards]
@@ -114,6 +125,14 @@ class Dossier:
                 indexed.add(wording)
                 for term in {*reading.terms, *reading.denied}:
                     self._by_term.setdefault(term, []).append(statement)
+
+    def of_dimension(self, dimension: str | None) -> list[Fact]:
+        return self._by_dimension.get(dimension, [])
+
+    def labelled(self, terms: Iterable[str]) -> list[Fact]:
+        """The facts whose nearest label has any of the terms."""
+        found = (fact for term in sorted(terms) for fact in self._by_label.get(term, ()))
+        return list({id(fact): fact for fact in found}.values())
 
     def holding(self, terms: Iterable[str]) -> list[Statement]:
         """The statements that hold any of the terms."""

@@ -1,14 +1,15 @@
 """Every requirement's verdict for one unit."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from core.review.demands import Basis, Feature, Listing, Makers, Pick, Requirement, Settled, Sides
 from core.review.judging.amounts import judge_amount
 from core.review.judging.arithmetic import compare_amounts
+from core.review.judging.cautions import caution
+from core.review.judging.circumstances import Circumstances
 from core.review.judging.dossier import Dossier
+from core.review.judging.entries import judge_entry
 from core.review.judging.identity import Identity
-from core.review.judging.matching import Circumstances
 from core.review.judging.verdict import WORST_FIRST, Verdict
 from core.review.judging.wording import (
     NOT_STATED,
@@ -19,23 +20,23 @@ from core.review.judging.wording import (
 )
 from core.review.lexicon import fold
 from core.review.measures import Measure, is_unnamed
-from core.review.quantities import Quantity
 
 
 class Judge:
     def __init__(self, dossier: Dossier, identity: Identity) -> None:
         self.dossier, self._identity = dossier, identity
         unit = dossier.selection.scheduled
-        demands = [requirement.ask.demand for requirement in unit.requirements] if unit else []
-        scheduled = [demand for demand in demands if isinstance(demand, Measure)]
-        coded = (s for s in dossier.statements if s.code is not None and s.supply == "included")
-        ordered = [measure for s in coded for measure in dossier.readings.of(s).measures]
-        known = [measure.quantity for measure in scheduled if measure.quantity.unit]
-        self._around = Circumstances(scheduled, ordered, known + _water_rise(scheduled))
+        self._around = Circumstances.of(unit.requirements if unit else (), dossier)
 
     def verdict(self, requirement: Requirement) -> Verdict:
         ask = requirement.ask
         verdict = self._by_demand(requirement)
+        is_cell = requirement.source == "schedule" and isinstance(ask.demand, Feature | Pick)
+        if is_cell and (
+            verdict is None
+            or (verdict.status in ("review", "not_shown") and isinstance(ask.demand, Feature))
+        ):
+            verdict = judge_entry(requirement, self.dossier) or verdict
         if verdict is None or (verdict.statement is None and verdict.status == "review"):
             near = (
                 closest(f"{ask.name} {ask.value}", self.dossier)
@@ -49,22 +50,8 @@ class Judge:
 
     def tempered(self, verdict: Verdict, requirement: Requirement) -> Verdict:
         """Hand to the engineer what the evidence does not quite carry."""
-        if verdict.status not in ("complies", "deviates"):
-            return verdict
-        statement, doubt = verdict.statement, ""
-        if requirement.place.doubtful or (statement and statement.place.doubtful):
-            doubt = "The scan is unclear here: check the digits."
-        elif statement and self.dossier.only_some_models(statement):
-            doubt = "It is said of some models only, and none is selected."
-        elif verdict.status == "deviates" and requirement.ask.conditional:
-            doubt = "The requirement has a condition: check that it holds here."
-        elif self.dossier.selection.presumed and requirement.source == "schedule":
-            doubt = "The submittal has no tag, and may be for another unit of this schedule."
-        return (
-            replace(verdict, status="review", reason=f"{verdict.reason} {doubt}")
-            if doubt
-            else verdict
-        )
+        decided = verdict.status in ("complies", "deviates")
+        return verdict.doubted(caution(requirement, verdict, self.dossier) if decided else "")
 
     def on_statement(self, requirement: Requirement, found: Verdict) -> Verdict:
         """Judge by one statement that is known to be the relevant one, whatever its label."""
@@ -110,7 +97,9 @@ class Judge:
                 basis = selection.scheduled.basis(is_model=False) if selection.scheduled else []
                 return self._identity.judge_list(makers, basis)
             case Basis() as basis_of_design:
-                return self._identity.judge_basis(basis_of_design, selection)
+                return self._identity.judge_basis(
+                    basis_of_design, selection.seen_as(basis_of_design.text)
+                )
             case Sides(measures):
                 verdicts = [
                     self._amount(side, requirement) or Verdict("not_shown", NOT_STATED)
@@ -142,7 +131,7 @@ class Judge:
         return verdict
 
     def _other_voltage(self, measure: Measure) -> str:
-        voltages = [m for m in self._around.scheduled if m.key == "voltage"]
+        voltages = self._around.scheduled.get("voltage", [])
         for condition in measure.meaning.conditions:
             if measure.in_prose and condition.dimension == "voltage" and voltages:
                 limited = replace(voltages[0], quantity=condition, numbers=(condition.high,))
@@ -158,11 +147,3 @@ class Judge:
                 ):
                     return f"It is for {condition.text} equipment, and this is {voltages[0].value}."
         return ""
-
-
-def _water_rise(scheduled: Sequence[Measure]) -> list[Quantity]:
-    """Catalogues rate flow and head loss by temperature rise, which schedules only imply."""
-    entering = [m.quantity for m in scheduled if m.key == "entering_water"]
-    leaving = [m.quantity for m in scheduled if m.key == "leaving_water"]
-    rises = ((one, abs(one.low - other.low)) for one, other in zip(entering, leaving, strict=False))
-    return [replace(one, low=rise, high=rise) for one, rise in rises]

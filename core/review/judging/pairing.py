@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.review.demands import Basis, Makers, Pick, Requirement
 from core.review.judging.arithmetic import can_meet_both
-from core.review.judging.matching import is_vague, own_parts
+from core.review.judging.subjects import is_vague, own_parts
 from core.review.labels import Vocabulary
 from core.review.measures import Measure
 

@@ -1,6 +1,6 @@
 """The outcome of judging one requirement."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.review.model import Evidence, Status
 from core.review.submittals.statements import Statement
@@ -21,8 +21,9 @@ class Verdict:
     reason: str
     statement: Statement | None = None
     value: str = ""
-    changed: bool = False
-    """The submitted value differs from the required one, even if it complies."""
+
+    def doubted(self, why: str) -> "Verdict":
+        return replace(self, status="review", reason=f"{self.reason} {why}") if why else self
 
     def evidence(self) -> Evidence | None:
         statement = self.statement

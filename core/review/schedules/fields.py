@@ -7,7 +7,7 @@ from core.documents.model import Cell, Table
 from core.review.cells import cell_measures
 from core.review.demands import Ask, Basis, Feature, Requirement, Settled, Sides
 from core.review.grammar import picks, read_sentence, shorten
-from core.review.labels import SIDE_WORDS, Path, Vocabulary, without_facet
+from core.review.labels import SIDE_WORDS, Path, Vocabulary, with_facet
 from core.review.measures import Measure
 from core.review.mentions import mentions
 from core.review.places import Place, sentences
@@ -43,7 +43,13 @@ def _asks(path: Path, text: str, vocabulary: Vocabulary) -> list[Ask]:
         return [ask for part in sentences(text) for ask in read_sentence(part, (), vocabulary)]
     if language.unedited.search(text) and not re.search(r"\d ?\[", text):
         return read_sentence(text, path, vocabulary)
-    named = picks(mentions(text, path, vocabulary), text, path, vocabulary)
+    # "NEMA" over "12", or "Port" over "Full", names an option only when the two are read together.
+    readings = (text, f"{leaf} {text}", f"{text} {leaf}")
+    own = set(vocabulary.lexicon.terms(text))
+    found = (
+        [m for m in mentions(r, path, vocabulary) if own.intersection(m.terms)] for r in readings
+    )
+    named = picks(next(filter(None, found), []), text, path, vocabulary)
     measures = cell_measures(path, text, vocabulary)
     if named:
         measures = [m for m in measures if m.key and not m.quantity.text[-1].isdigit()]
@@ -130,5 +136,5 @@ def settle_extreme(requirement: Requirement) -> Requirement:
     if attribute and attribute.fixed and measure.meaning.limit_is_near and not measure.in_prose:
         return requirement
     limit = measure.limit or (None if attribute and attribute.fixed else measure.meaning.limit)
-    measure = replace(measure, limit=limit, meaning=without_facet(measure.meaning, "extreme"))
+    measure = replace(measure, limit=limit, meaning=with_facet(measure.meaning, "extreme", None))
     return replace(requirement, ask=replace(requirement.ask, demand=measure))

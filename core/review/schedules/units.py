@@ -1,23 +1,26 @@
 """The scheduled units of one kind of equipment, each with everything that is asked of it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from core.documents.model import Document, Page
-from core.review.catalogue import Family
+from core.review.catalogue import Family, Language
 from core.review.demands import Basis, Requirement
 from core.review.grammar import read_sentence
 from core.review.grids import text_of
-from core.review.labels import Vocabulary
+from core.review.labels import Path, Vocabulary
 from core.review.lexicon import squash
 from core.review.places import cell_place, sentences
 from core.review.schedules.fields import field_requirements, settle_extremes
 from core.review.schedules.forms import form_table
 from core.review.schedules.notes import Note, citations, notes_beside, read_notes
-from core.review.schedules.tables import ScheduleTable, schedule_tables
-from core.review.tags import tag_key
+from core.review.schedules.tables import Record, ScheduleTable, schedule_tables
+from core.review.tags import tag_key, tags_in
 
+_SERVED = re.compile(
+    r"(?i)^(?:unit|ahu|air handler|system|location|serv\w+|unit served|associated \w+)\W*$"
+)
 _CONTINUED = re.compile(r"\(?\b(?:cont(?:inued|'d|\.)?|part \d|\d of \d)\b\.?\)?", re.I)
 
 
@@ -43,7 +46,7 @@ class ScheduledUnit:
         return [d.text for d in demands if isinstance(d, Basis) and d.is_model == is_model]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Schedule:
     """A table with its continuations."""
 
@@ -52,19 +55,33 @@ class Schedule:
     notes: list[Note]
 
     @property
+    def owners(self) -> set[str]:
+        """The units that its rows may be parts of."""
+        records = (record for _, _, part in self.parts for record in part.records)
+        return {key for record in records for key in _owners(record)}
+
+    @property
     def tags(self) -> list[str]:
         records = (record for _, _, part in self.parts for record in part.records)
         return [tag for record in records for tag in (*record.tags, *record.aliases)]
 
 
-def find_schedules(documents: Sequence[Document], vocabulary: Vocabulary) -> list[Schedule]:
+def _owners(record: Record) -> list[str]:
+    """The row's own tag, the tags that it starts with, and those of the units that it serves."""
+    keys = [tag_key(tag) for tag in record.tags]
+    starts = ["-".join(key.split("-")[:length]) for key in keys for length in (3, 2)]
+    served = (text_of(cell) for path, cell in record.fields if _SERVED.search(path[-1]))
+    return [*keys, *starts, *(tag_key(tag) for text in served for tag in tags_in(text)[:1])]
+
+
+def find_schedules(documents: Sequence[Document], language: Language) -> list[Schedule]:
     schedules: list[Schedule] = []
     for document in documents:
         for page in document.pages:
             forms = [form for table in page.tables if (form := form_table(table, page))]
             parts = forms + [
                 part
-                for part in schedule_tables(page, vocabulary.language)
+                for part in schedule_tables(page, language)
                 if not any(part.table is form.table for form in forms)
             ]
             frames = [part.table for part in parts]
@@ -115,8 +132,8 @@ def units_of(
     """The units, and notices of cited notes that were not found."""
     units: dict[str, ScheduledUnit] = {}
     notices = []
-    for schedule in schedules:
-        own = list(_fill(schedule, units, vocabulary))
+    for schedule in sorted(schedules, key=lambda s: bool(_component(s, vocabulary))):
+        own = _fill(schedule, units, vocabulary)
         cited = set().union(*(unit.cited for unit in own))
         notes = schedule.notes
         if cited - {"*"} and not any(note.key in cited for note in notes):
@@ -142,28 +159,82 @@ def units_of(
 
 def _fill(
     schedule: Schedule, units: dict[str, ScheduledUnit], vocabulary: Vocabulary
-) -> Iterator[ScheduledUnit]:
-    """Give each unit its cells, and yield it once."""
-    seen = set()
+) -> list[ScheduledUnit]:
+    """Give each unit its cells. Returns the units that the schedule is about."""
+    filled: dict[str, ScheduledUnit] = {}
+    component = _component(schedule, vocabulary)
     for file, page, part in schedule.parts:
         for record in part.records:
-            requirements: list[Requirement] = []
-            cited: set[str] = set()
-            for path, cell in record.fields:
-                place, text = cell_place(file, page, cell), text_of(cell)
-                if vocabulary.language.notes_heading.search(path[-1]):
-                    keys, text = citations(text)
-                    cited |= keys
-                requirements += field_requirements(path, text, place, cell, part.table, vocabulary)
-            for tag in record.tags:
+            owner = next((key for key in _owners(record) if key in units), None)
+            if component and not owner and affinity(schedule, vocabulary) < 2:
+                continue
+            is_part = bool(component and owner)
+            heading = (_role(record, component, vocabulary),) if is_part else ()
+            requirements, cited = _record_requirements(
+                record, heading, file, page, part, vocabulary
+            )
+            for tag in [units[owner].tag] if is_part and owner else record.tags:
                 key = tag_key(tag)
-                unit = units.setdefault(key, ScheduledUnit(tag, schedule.title, {key}))
-                unit.keys.update(map(tag_key, record.aliases))
+                unit = filled[key] = units.setdefault(
+                    key, ScheduledUnit(tag, schedule.title, {key})
+                )
+                unit.keys.update(map(tag_key, record.aliases if not is_part else ()))
                 unit.requirements += requirements
                 unit.cited |= cited
-                if key not in seen:
-                    seen.add(key)
-                    yield unit
+    return list(filled.values())
+
+
+def _component(schedule: Schedule, vocabulary: Vocabulary) -> str:
+    """The part that a table such as "AHU fan schedule" is about; empty for a table of units."""
+    words = re.sub(r"(?i)\bschedules?\b|\(.*?\)", "", schedule.title).split()
+    if not words or vocabulary.content(words[-1])[-1:] in [
+        (name,) for name in vocabulary.own_names
+    ]:
+        return ""
+    is_part = (
+        vocabulary.parts_in(vocabulary.content(words[-1])) or affinity(schedule, vocabulary) < 2
+    )
+    return (
+        " ".join(word for word in words[-2:] if not re.search(r"\d", word)).lower()
+        if is_part
+        else ""
+    )
+
+
+def _role(record: Record, component: str, vocabulary: Vocabulary) -> str:
+    """Which of the unit's fans or coils a row is, by its tag or its type."""
+    letters = (piece for tag in record.tags for piece in tag_key(tag).split("-"))
+    abbreviated = vocabulary.language.source["component_tags"]
+    named = next((abbreviated[piece] for piece in letters if piece in abbreviated), "")
+    kinds = (
+        text_of(cell)
+        for path, cell in record.fields
+        if re.search(r"(?i)^(?:type|service|function|duty)$", path[-1])
+    )
+    return named or " ".join(
+        (*(k for k in kinds if len(k) < 25 and not re.search(r"\d", k)), component)
+    )
+
+
+def _record_requirements(
+    record: Record,
+    heading: Path,
+    file: str,
+    page: Page,
+    part: ScheduleTable,
+    vocabulary: Vocabulary,
+) -> tuple[list[Requirement], set[str]]:
+    requirements: list[Requirement] = []
+    cited: set[str] = set()
+    for path, cell in record.fields:
+        place, text = cell_place(file, page, cell), text_of(cell)
+        if vocabulary.language.notes_heading.search(path[-1]):
+            keys, text = citations(text)
+            cited |= keys
+        requirements += field_requirements(
+            (*heading, *path), text, place, cell, part.table, vocabulary
+        )
+    return requirements, cited
 
 
 def _note_requirements(note: Note, vocabulary: Vocabulary) -> list[Requirement]:

@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 
 from core.documents.model import Box, Mark, Page
-from core.review.submittals.statements import Statement
+from core.review.lexicon import fold
+from core.review.submittals.statements import MODEL, Statement
 from core.review.tags import expand_tags, tag_key, tags_in
 
 _ARROW_REACH = 40
 _NOTE_REACH = 45
 
 
-def apply_marks(page: Page, statements: Sequence[Statement], scheduled: frozenset[str]) -> set[int]:
-    """Mark and tag the statements pointed at. Returns the ids of the notes that were used so."""
+def apply_marks(page: Page, statements: Sequence[Statement], scheduled: frozenset[str]) -> set[str]:
+    """Mark and tag the statements pointed at. Returns the texts of the notes that were used so."""
     lanes: dict[object, list[Statement]] = {}
     for statement in statements:
         together = statement.row and statement.code is None
@@ -23,9 +24,9 @@ def apply_marks(page: Page, statements: Sequence[Statement], scheduled: frozense
         for line in page.lines
         if len(line.text) < 40 and page.marks
         if any(tag_key(tag) in scheduled for tag in expand_tags(line.text))
-        if not any(table.box and table.box.holds(*line.box.center) for table in page.tables)
+        if not any(line.text in cell.text for table in page.tables for cell in table.cells)
     ]
-    used: set[int] = set()
+    used: set[str] = set()
     for mark in page.marks:
         hit = [lane for lane in lanes.values() if _points_at(mark, lane)]
         if mark.kind == "strike" or not hit or (len(hit) > 3 and hit[0][0].models):
@@ -35,7 +36,7 @@ def apply_marks(page: Page, statements: Sequence[Statement], scheduled: frozense
         if mark.kind == "note" and not tags and not mark.target:
             continue
         for lane in hit:
-            used.update([id(note)] if tags else [])
+            used.update([fold(note.text)] if note and tags else [])
             for statement in lane:
                 statement.marked = 1
                 statement.supply = "included" if statement.supply == "offered" else statement.supply
@@ -75,7 +76,7 @@ def _points_at(mark: Mark, lane: list[Statement]) -> bool:
         if s.place.box
         and mark.box.holds(*(s.extent if s.code is not None and s.extent else s.place.box).center)
     ]
-    names = any(s.path == ("Model",) or s is lane[0] for s in inside)
+    names = any(s.path == MODEL or s is lane[0] for s in inside)
     if not inside and len(lane) == 1 and lane[0].code is None:
         return max(mark.box.gap(extent)) < -3 and extent.height < 2.5 * mark.box.height
     return len(inside) > len(lane) / 2 or (

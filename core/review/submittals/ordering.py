@@ -1,110 +1,148 @@
 """Ordering guides, and the catalogue numbers that choose from them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from core.documents.model import Box, Cell
-from core.review.catalogue import Language
-from core.review.grids import Row, filled, is_banner, label_of
+from core.review.grids import Row, filled, is_banner, label_of, text_of
 from core.review.lexicon import fold, squash
 from core.review.places import Place, one_line
 from core.review.submittals.statements import Statement
 from core.review.tags import segments
 
-_ENTRY = re.compile(
-    r"(\[?\(?[Bb]lank\)?\]?|[/-]?[A-Z0-9][A-Z0-9/_.-]{0,11})(?: ?= ?| - |: | )(\S.*)"
-)
+_CODE = r"[\[(]?[Bb]lank[\])]?|[/-]?[A-Z0-9][A-Z0-9/_.-]{0,11}"
+_ENTRY = re.compile(rf"({_CODE})(?:\(\))?(?: ?= ?| - |: | (?=\S))(.*)")
+_NOTES = re.compile(r"(?i)notes?\b|\(\d+\) ")
+_ANNOUNCED = re.compile(r"(?i)\border|nomenclature|catalog|example|part number")
 _FEWEST_COLUMNS = 3
 
 
 def ordering_guide(
-    rows: list[Row], heading: str, place: Callable[[Cell], Place], language: Language
+    rows: list[Row], heading: str, place: Callable[[Cell], Place]
 ) -> list[Statement]:
     """Each code of a guide as an offered statement; nothing if the table is not a guide."""
     titles = " ".join(label_of(filled(row)[0]) for row in rows if is_banner(row))
     rows = [row for row in rows if not is_banner(row) and filled(row)]
+    notes = (
+        i
+        for i, row in enumerate(rows)
+        if i and all(_NOTES.match(text_of(c)) for c in filled(row)[:2])
+    )
+    rows = rows[: next(notes, len(rows))]
     if len(rows) < 2 or len(rows[0]) < _FEWEST_COLUMNS:
         return []
-    cells = filled(cell for row in rows[1:] for cell in row)
-    lines = [fold(line) for cell in cells for line in cell.text.splitlines()]
-    entries = [
-        line
-        for line in lines
-        if (entry := _ENTRY.fullmatch(line)) and not re.fullmatch(r"[\d.,/ ]+", line)
-    ]
-    announced = re.search(r"(?i)\border|nomenclature|catalog", f"{heading} {titles}")
-    if len(entries) < len(lines) / 2 or not (
-        announced or sum("=" in line for line in entries) > len(entries) / 2
-    ):
-        return []
-    statements: list[Statement] = []
-    for column, head in enumerate(rows[0]):
+    lanes = [lane for lane in _lanes(rows, place) if lane]
+    entries = [entry for lane in lanes for entry in lane]
+    equated = sum("=" in entry.place.quote for entry in entries) > len(entries) / 2
+    worded = sum(bool(re.search(r"[A-Za-z]", entry.place.quote)) for entry in entries)
+    cells = len(filled(cell for row in rows[1:] for cell in row))
+    announced = _ANNOUNCED.search(f"{heading} {titles}") and worded > 0.8 * len(entries)
+    enough = len(lanes) >= _FEWEST_COLUMNS and len(entries) >= cells / 2.5
+    return entries if enough and (announced or equated) else []
+
+
+def _lanes(rows: list[Row], place: Callable[[Cell], Place]) -> Iterator[list[Statement]]:
+    heads = rows[0]
+    column = 0
+    while column < len(heads):
+        # A heading may stand over a column of codes and a column of their meanings.
+        following = heads[column + 1] if heads[column + 1 :] else heads[column]
+        paired = column + 1 < len(heads) and (following is heads[column] or not text_of(following))
+        codes = filled(row[column] for row in rows[1:])
+        paired = paired and all(
+            re.fullmatch(_CODE, fold(line)) for c in codes for line in c.text.splitlines()
+        )
+        paired = paired and len(filled(row[column + 1] for row in rows[1:])) >= len(codes) > 1
         lane: list[Statement] = []
-        for cell in filled(row[column] for row in rows[1:]):
-            if cell.column_span > 1 and column and any(row[column - 1] is cell for row in rows):
-                continue
-            for line in cell.text.splitlines():
-                entry = _ENTRY.fullmatch(fold(line).rstrip("*"))
-                if entry:
-                    code = "" if "blank" in entry[1].lower() else entry[1]
-                    where = replace(place(cell), quote=one_line(line))
-                    lane.append(
-                        Statement(
-                            (label_of(head),),
-                            entry[2],
-                            where,
-                            supply="offered",
-                            code=code,
-                            row=lane,
-                            extent=_line_box(cell, line),
-                        )
-                    )
-                elif lane and line[:1].islower():
-                    lane[-1].text += f" {fold(line)}"
-        statements += lane
-    return statements
+        for row in rows[1:]:
+            cell = row[column]
+            if cell and text_of(cell) and not (column and row[column - 1] is cell):
+                _add_entries(
+                    lane, label_of(heads[column]), cell, row[column + 1] if paired else None, place
+                )
+        yield lane
+        column += 1 + paired
+
+
+def _add_entries(
+    lane: list[Statement],
+    head: str,
+    cell: Cell,
+    meanings: Cell | None,
+    place: Callable[[Cell], Place],
+) -> None:
+    lines = cell.text.splitlines()
+    if meanings and len(said := meanings.text.splitlines()) >= len(lines):
+        said = said if len(said) == len(lines) else [meanings.text] * len(lines)
+        for code, meaning in zip(lines, said, strict=True):
+            where = replace(place(meanings), quote=one_line(meaning))
+            lane.append(_entry(head, fold(code), fold(meaning), where, lane, _line_box(cell, code)))
+        return
+    equated = "=" in cell.text
+    for line in lines:
+        entry = _ENTRY.fullmatch(fold(line).rstrip("*"))
+        if entry and (not equated or "=" in line):
+            where = replace(place(cell), quote=one_line(line))
+            lane.append(_entry(head, entry[1], entry[2], where, lane, _line_box(cell, line)))
+        elif lane and len(lines) > 1 and line != lines[0]:
+            lane[-1].text = f"{lane[-1].text} {fold(line)}".strip()
+            lane[-1].place = replace(
+                lane[-1].place, quote=f"{lane[-1].place.quote} {one_line(line)}"
+            )
+
+
+def _entry(
+    head: str, code: str, text: str, place: Place, lane: list[Statement], box: Box | None
+) -> Statement:
+    code = "" if "blank" in code.lower() else code
+    return Statement((head,), text, place, supply="offered", code=code, row=lane, extent=box)
 
 
 def _line_box(cell: Cell, line: str) -> Box | None:
-    first = next((word for word in cell.words if line.split()[:1] == [word.text]), None)
-    return first.box if first else None
+    return next((word.box for word in cell.words if line.split()[:1] == [word.text]), None)
 
 
-def ordered(guide: Sequence[Statement], catalogue_number: str) -> set[Statement]:
+def with_codes(statements: list[Statement], catalogue_number: str) -> list[Statement]:
+    """The statements, with each guide's column resolved where the number or a mark chooses in it."""
+    guide = [statement for statement in statements if statement.code is not None]
+    chosen = _ordered(guide, catalogue_number) | {entry for entry in guide if entry.marked > 0}
+
+    def resolved(entry: Statement) -> Statement:
+        if entry.code is None or chosen.isdisjoint(entry.row):
+            return entry
+        if entry in chosen:
+            return replace(entry, supply="included")
+        return replace(entry, supply="excluded", flag="not ordered")
+
+    return list(map(resolved, statements)) if chosen else statements
+
+
+def _ordered(guide: Sequence[Statement], catalogue_number: str) -> set[Statement]:
     """The entries that a catalogue number chooses.
 
-    Codes run together in some numbers and are separated in others, so each column first tries
-    the place where the last one ended, and then any separate segment.
+    Codes are separated in some numbers and run together in others, so a column whose code is
+    no segment of its own tries the place where the last one ended.
     """
     lanes = list({id(entry.row): entry.row for entry in guide}.values())
-    rest, known = squash(catalogue_number), segments(catalogue_number)
+    rest, left = squash(catalogue_number), segments(catalogue_number)
+    whole_codes = {squash(entry.code or "") for entry in guide} & set(left)
     chosen: set[Statement] = set()
     for lane in lanes:
-        coded = sorted(
-            (entry for entry in lane if squash(entry.code or "")),
-            key=lambda entry: -len(squash(entry.code or "")),
-        )
-        whole = [entry for entry in coded if set(segments(entry.code or "")) <= set(known)]
-        if not whole:
-            ahead = rest if chosen else rest.lstrip("abcdefghijklmnopqrstuvwxyz")
-            whole = [entry for entry in coded if ahead.startswith(squash(entry.code or ""))][:1]
-            if any(
-                segment == squash(e.code or "")
-                for segment in known
-                for o in lanes
-                if o is not lane
-                for e in o
-                if ahead.startswith(segment)
-            ):
-                whole = []
-        if whole:
-            code = squash(whole[0].code or "")
-            rest = rest.partition(code)[2] if code in rest else rest
-            known = [s for s in known if s not in {squash(entry.code or "") for entry in whole}]
-        chosen.update(whole)
+        codes = {entry: squash(entry.code or "") for entry in lane if squash(entry.code or "")}
+        found = [entry for entry in codes if set(segments(entry.code or "")) <= set(left)]
+        if not found and not any(map(rest.startswith, whole_codes)):
+            starts = (rest,) if chosen else (rest, rest.lstrip("abcdefghijklmnopqrstuvwxyz"))
+            ahead = [
+                entry for entry, code in codes.items() if any(s.startswith(code) for s in starts)
+            ]
+            found = sorted(ahead, key=lambda entry: -len(codes[entry]))[:1]
+        if found:
+            rest = rest.partition(codes[found[0]])[2] if codes[found[0]] in rest else rest
+            left = [segment for segment in left if segment not in map(codes.get, found)]
+        chosen.update(found)
     # One code may match by chance; a number that fits the guide matches several.
     if len(chosen) < 2:
-        return set()
+        return {entry for entry in chosen if (entry.code or "").startswith(("-", "/"))}
     blanks = (entry for lane in lanes if chosen.isdisjoint(lane) for entry in lane)
     return chosen | {entry for entry in blanks if entry.code == ""}

@@ -6,8 +6,11 @@ from typing import Literal
 from core.documents.model import Box
 from core.review.catalogue import Language
 from core.review.labels import Path
+from core.review.lexicon import unaccented
 from core.review.places import Place
 
+MODEL = ("Model",)
+"""The path of the statement that names a lane's model."""
 Supply = Literal["included", "excluded", "offered", "claimed", "incidental"]
 """Whether it comes with the product. Neither a vendor's "comply" proves that, nor the
 incidental naming of things in a list of control points or on a wiring diagram."""
@@ -36,8 +39,19 @@ class Statement:
     """Its code in an ordering guide; empty for the choice that is left blank."""
     page_tags: tuple[str, ...] = ()
     page_models: tuple[str, ...] = ()
+    names_models: bool = False
+    """Its own words, not its page, give it `page_models`."""
     marked: int = 0
     """1 where a mark points at it, -1 where a mark points at an alternative to it."""
+
+    @property
+    def runs_across(self) -> bool:
+        """Whether its `row` is a row of the page, whose first cells say what it is for."""
+        return (
+            len(self.row) > 1
+            and self.row[0].path != self.path
+            and (self.extent is None or self.extent.width > self.extent.height)
+        )
 
     @property
     def label(self) -> str:
@@ -52,6 +66,7 @@ def flagged(text: str, language: Language) -> Supply | None:
     """What a cell such as "Yes", "Std" or "Not included" says."""
     if len(text) > 45:
         return None
+    text = unaccented(text)
     if language.excluded.search(text):
         return "excluded"
     if language.offered.search(text):
@@ -63,7 +78,9 @@ def supply_of(text: str, heading: str, language: Language) -> Supply:
     """What a sentence's own words, or else its heading, say."""
     if language.claim_heading.search(heading):
         return "claimed"
-    if language.excluded_words.search(text):
+    if language.offered_label.search(text) and ":" in text and not text.startswith("☐"):
+        return "offered"
+    if language.excluded_words.search(text) or language.excluded_heading.search(heading):
         return "excluded"
     if (
         language.offered_words.search(text)
@@ -73,6 +90,6 @@ def supply_of(text: str, heading: str, language: Language) -> Supply:
         return "offered"
     if text.startswith(("☑", "☒", "[X]", "[x]", "✓", "✔")):
         return "included"
-    listed = language.offered_heading.search(heading) and len(heading) < 60
+    listed = language.offered_heading.search(heading) and len(heading) < 80
     plain = language.included_heading.search(heading) and "optional" not in heading.lower()
     return "offered" if listed and not plain else "included"

@@ -1,0 +1,160 @@
+"""Qualifiers and rating conditions: whether two numbers hold in the same circumstances."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from core.review.demands import Basis, Requirement
+from core.review.judging.dossier import Dossier
+from core.review.judging.fits import Fit
+from core.review.measures import Measure
+from core.review.quantities import Quantity
+
+# The temperatures at which heat pumps and air conditioners are rated unless told otherwise.
+_RATING_POINTS = (47, 95)
+_MAINS_FREQUENCIES = (50, 60)
+# A row's first cells say which size, output or voltage it is for.
+_KEY_CELLS = 3
+
+
+@dataclass(slots=True)
+class Circumstances:
+    """What else is known of a unit, which tells apart values rated at different conditions."""
+
+    scheduled: dict[str | None, list[Measure]] = field(default_factory=dict)
+    chosen: dict[str | None, list[Measure]] = field(default_factory=dict)
+    """What the submittal says of this very unit, by its tag or its ordering codes."""
+    facets: dict[str, frozenset[str]] = field(default_factory=dict)
+    """Those that a cell of the schedule sets for the whole unit: "Prime", "Propane"."""
+    titled: frozenset[str] = frozenset()
+    """The terms of the schedule's title: every value of an exhaust fan is an exhaust one."""
+    known: list[Quantity] = field(default_factory=list)
+
+    @staticmethod
+    def of(requirements: Sequence[Requirement], dossier: Dossier) -> "Circumstances":
+        around, vocabulary = Circumstances(), dossier.vocabulary
+        unit = dossier.selection.scheduled
+        around.titled = frozenset(vocabulary.content(unit.title) if unit else ())
+        for requirement in requirements:
+            demand = requirement.ask.demand
+            if isinstance(demand, Measure):
+                around.scheduled.setdefault(demand.key, []).append(demand)
+                around.known += [demand.quantity] if demand.quantity.unit else []
+            elif not isinstance(demand, Basis) and len(requirement.place.quote) < 16:
+                terms = vocabulary.content(requirement.place.quote)
+                for key, facet in vocabulary.catalogue.facets.items():
+                    if facet.of_unit and (options := facet.options.find(terms)):
+                        around.facets[key] = frozenset(options)
+        for statement in dossier.statements:
+            if statement.supply == "included" and (statement.code or statement.tags):
+                for measure in dossier.readings.of(statement).measures:
+                    around.chosen.setdefault(measure.key, []).append(measure)
+        # Catalogues rate flow and head loss by temperature rise, which schedules only imply.
+        ends = (around.scheduled.get(key, []) for key in ("entering_water", "leaving_water"))
+        for entering, leaving in zip(*ends, strict=False):
+            rise = abs(entering.quantity.low - leaving.quantity.low)
+            around.known.append(replace(entering.quantity, low=rise, high=rise))
+        return around
+
+
+def fit_facets(required: Measure, fit: Fit, dossier: Dossier, around: Circumstances) -> bool:
+    wanted, found = required.meaning, fit.fact.measure.meaning
+    siblings = [other.meaning.facets for other in around.scheduled.get(required.key, ())]
+    own = wanted.attribute.facets if wanted.attribute else ()
+    for key in sorted(wanted.facets.keys() | found.facets.keys()):
+        facet = dossier.vocabulary.catalogue.facets[key]
+        mine, theirs = wanted.facets.get(key) or around.facets.get(key), found.facets.get(key)
+        usual = facet.tacit[0] if facet.tacit else ""
+        if mine and theirs and mine.isdisjoint(theirs):
+            if not facet.is_basis:
+                return False
+            fit.doubted(f"It is the {min(theirs)} figure, and the {min(mine)} one is required.")
+        elif mine and theirs:
+            fit.score += 1.5
+        elif mine and key in wanted.facets and mine.isdisjoint(facet.tacit):
+            if key != "extreme":
+                return False
+            fit.doubted(f"It is not said to be the {min(mine)}.")
+        elif mine:
+            # With both a cooling and a heating figure scheduled, a silent label is the usual one.
+            contested = any(other.get(key) != mine for other in siblings) and key in wanted.facets
+            if contested and usual not in mine and not facet.loose:
+                return False
+        elif theirs and not theirs.isdisjoint(facet.options.find(tuple(sorted(around.titled)))):
+            continue
+        elif theirs and key in own and theirs.isdisjoint(facet.tacit):
+            if key != "extreme" or required.key != "sound":
+                return False
+            fit.score -= 1.5
+        elif theirs and usual not in theirs:
+            if any(theirs & other.get(key, frozenset()) for other in siblings):
+                return False
+            fit.score -= 0 if facet.loose else 0.8
+    return True
+
+
+def fit_conditions(required: Measure, fit: Fit, dossier: Dossier, around: Circumstances) -> bool:
+    stated = fit.fact.measure.meaning.conditions
+    for condition in required.meaning.conditions:
+        alike = [other for other in stated if other.dimension == condition.dimension]
+        same_unit = [other for other in alike if other.unit is condition.unit]
+        if any(condition.near(other) for other in same_unit or alike):
+            fit.score += 2
+        elif _is_octave(condition):
+            return False
+        elif alike and (condition.dimension != "length" or required.key == "sound"):
+            fit.doubted(f"It is rated at {alike[0].text}, not at {condition.text}.")
+            fit.score -= 1
+    asked = {condition.dimension for condition in required.meaning.conditions}
+    for condition in stated:
+        if condition.dimension in asked:
+            continue
+        if _is_octave(condition):
+            return False
+        fit.score += _plausibility(condition, around)
+    fit.score += _row_agreement(required, fit, dossier, around)
+    return True
+
+
+def _is_octave(condition: Quantity) -> bool:
+    return condition.dimension == "frequency" and condition.low not in _MAINS_FREQUENCIES
+
+
+def _plausibility(condition: Quantity, around: Circumstances) -> float:
+    """Whether a condition that the requirement does not name is one that holds for this unit."""
+    chosen = (measure.quantity for measures in around.chosen.values() for measure in measures)
+    known = [q for q in chosen if q.dimension == condition.dimension]
+    if not known or condition.dimension == "temperature":
+        known = [q for q in around.known if q.dimension == condition.dimension]
+    if any(_holds(condition, quantity) for quantity in known):
+        return 0.5
+    if condition.dimension == "temperature" and condition.low in _RATING_POINTS:
+        return -0.2
+    if condition.dimension == "percent":
+        return 0 if condition.low == 100 else -0.6
+    return -0.9 if known else -0.1
+
+
+def _holds(condition: Quantity, known: Quantity) -> bool:
+    if condition.dimension == "voltage":
+        return 0.95 * condition.low <= known.high and known.low <= 1.05 * condition.high
+    return condition.near(known)
+
+
+def _row_agreement(required: Measure, fit: Fit, dossier: Dossier, around: Circumstances) -> float:
+    """In a table by size or rating, the unit's own size or rating picks the row."""
+    statement = fit.fact.statement
+    if statement.tags or statement.code is not None or not statement.runs_across:
+        return 0
+    score = 0.0
+    for index, cell in enumerate(statement.row[:_KEY_CELLS]):
+        for measure in dossier.readings.of(cell).measures[:1] if cell is not statement else ():
+            attribute = measure.meaning.attribute
+            if not attribute or not (attribute.selects or (index == 0 and not statement.models)):
+                continue
+            known = around.chosen.get(attribute.key) or around.scheduled.get(attribute.key)
+            if known and attribute.key != required.key:
+                agrees = any(_holds(measure.quantity, other.quantity) for other in known)
+                score += 1 if agrees else -1
+            elif attribute.key == "load":
+                score += 0 if measure.quantity.high == 100 else -1
+    return score

@@ -1,0 +1,178 @@
+"""A page's paragraphs and tables as statements, each under its heading."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from core.documents.layout.page import paragraphs_of
+from core.documents.model import Box, Cell, Page, Paragraph, Table
+from core.review.catalogue import Language
+from core.review.labels import Path
+from core.review.lexicon import fold
+from core.review.places import Place, cell_place, one_line, paragraph_place, sentences
+from core.review.submittals.statements import Statement, flagged, supply_of
+from core.review.submittals.tables import TableReader
+
+_BULLET = re.compile(r"^(?:[•▪■●○◦·*>–-]|n(?= [A-Z])|\d{1,2}[.)](?= ))\s*")
+_LABELLED = re.compile(r"([A-Za-z#][^:;]{0,48}?) ?(?::(?!\d\d)|(?: ?\.){3,}| = )\s*(.*)")
+# Where a second pair starts on one line: "Motor: ODP Seals: EPDM".
+_NEXT_LABEL = re.compile(r" (?=[A-Z][a-z]+(?: [A-Za-z][a-z]*\.?| #){0,2}: |Qty\b)")
+_SUFFIX_OPTION = re.compile(r"([-/][A-Z0-9]{1,5}),? (?:= |- )?([A-Za-z].*)")
+_LONGEST_HEADING = 80
+_LONGEST_VALUE = 6
+
+
+def body_size(page: Page) -> float:
+    sizes = sorted(line.size for line in page.lines)
+    return sizes[len(sizes) // 2] if sizes else 0
+
+
+class PassageReader:
+    """Reads one page."""
+
+    def __init__(self, file: str, page: Page, tables: TableReader, language: Language) -> None:
+        self._file, self._page, self._tables, self._language = file, page, tables, language
+        self._body_size = body_size(page)
+        self._headings = [p for p in page.paragraphs if self._is_heading(p)]
+
+    def _is_heading(self, paragraph: Paragraph) -> bool:
+        text = paragraph.text.strip()
+        if len(text) > _LONGEST_HEADING or len(text.split()) > 9 or text.endswith("."):
+            return False
+        if paragraph.bold:
+            return not re.search(r": \S", text)
+        shouted = text.isupper() and len(text) > 4 and not re.search(r"\d|:.", text)
+        large = bool(self._body_size) and paragraph.size > 1.2 * self._body_size
+        return not _BULLET.match(text) and (
+            large or (shouted and (self._page.ocr or not self._page.lines))
+        )
+
+    def statements(self) -> Iterator[Statement]:
+        heading, lead = "", ""
+        headings = set(map(id, self._headings))
+        previous: Paragraph | Table | None = None
+        for block in self._page.blocks():
+            heading = self._heading_over(block.box) if block.box else heading
+            if isinstance(block, Table):
+                yield from self._table(block, lead or heading or _caption(previous, block))
+                lead = ""
+            elif id(block) in headings:
+                yield from self._prose(block, ())
+                heading, lead = _BULLET.sub("", fold(block.text)).rstrip(":"), ""
+            else:
+                yield from self._prose(block, tuple(filter(None, (heading, lead))))
+                text = _BULLET.sub("", fold(block.text))
+                if text.endswith(":") and len(text) < 50:
+                    lead = text.rstrip(":")
+                elif not _BULLET.match(block.text):
+                    lead = ""
+            previous = block
+
+    def _heading_over(self, box: Box) -> str:
+        """The nearest heading above a block and in its column, unless a table has taken it."""
+        above = [
+            (p.box.y1, p.text)
+            for p in self._headings
+            if p.box and p.box.y1 <= box.y0 + 3 and p.box.gap(box)[0] < 0
+        ]
+        if not above:
+            return ""
+        bottom, text = max(above)
+        frames = (table.box for table in self._page.tables if table.box)
+        taken = any(f.gap(box)[0] < 0 and bottom - 3 <= f.y0 and f.y1 <= box.y0 + 3 for f in frames)
+        return "" if taken else fold(text).rstrip(":")
+
+    def _table(self, table: Table, heading: str) -> Iterator[Statement]:
+        contents = self._tables.read(table, heading)
+        yield from contents.statements
+        for cell, titled in contents.prose:
+            # What a table's title says holds for the models in that table.
+            models = tuple(
+                dict.fromkeys(model for statement in titled for model in statement.models)
+            )
+            for statement in self._cell(cell, (heading,) if heading else ()):
+                if models and re.search(r"\d", statement.text):
+                    statement.models, statement.listing = models, titled[0].listing
+                yield statement
+
+    def _cell(self, cell: Cell, path: Path) -> Iterator[Statement]:
+        if cell.words and "\n" in cell.text:
+            for paragraph in paragraphs_of(cell.words):
+                yield from self._prose(paragraph, path)
+        else:
+            place = cell_place(self._file, self._page, cell)
+            for line in cell.text.splitlines():
+                yield from self._sentence(line, path, replace(place, quote=one_line(line)))
+
+    def _prose(self, paragraph: Paragraph, path: Path) -> Iterator[Statement]:
+        for index, sentence in enumerate(sentences(paragraph.text)):
+            place = paragraph_place(self._file, self._page, paragraph, sentence)
+            found = list(self._sentence(sentence, path, place))
+            yield from found
+            if index == 0 and len(found) == 1 and len(found[0].path) > len(path):
+                path = found[0].path  # "Lens: Acrylic. UV stabilized." goes on about the lens.
+
+    def _sentence(self, sentence: str, path: Path, place: Place) -> Iterator[Statement]:
+        text = _BULLET.sub("", fold(sentence))
+        if suffixes := _suffix_options(text, path, place):
+            yield from suffixes
+            return
+        pieces = re.split(r" [|•] ", text)
+        pieces = [part for piece in pieces for part in _pairs(piece)]
+        for piece in pieces:
+            labelled = _LABELLED.fullmatch(piece)
+            if labelled and labelled[2] and len(labelled[1].split()) <= 7:
+                yield self._pair(path, labelled[1], labelled[2], place)
+            elif piece.strip(" _:"):
+                yield Statement(
+                    path, piece, place, True, supply_of(piece, " ".join(path), self._language)
+                )
+
+    def _pair(self, path: Path, label: str, value: str, place: Place) -> Statement:
+        if supply := flagged(value.rstrip("."), self._language):
+            return Statement(path, label, place, True, supply, flag=value.rstrip("."))
+        # Under "Options", a label with its value filled in is a choice that has been made.
+        heading = label if self._language.offered_label.search(label) else ""
+        heading = heading or " ".join(
+            p
+            for p in path
+            if not self._language.offered_heading.search(p) or "optional" in p.lower()
+        )
+        supply = supply_of(f"{label}: {value}", heading, self._language)
+        short = len(value.split()) <= _LONGEST_VALUE
+        return Statement(
+            (*path, label), value.rstrip(".") if short else value, place, not short, supply
+        )
+
+
+def _suffix_options(text: str, path: Path, place: Place) -> list[Statement]:
+    """ "Options: -XH extended handle; -MS memory stop", as entries of an ordering guide."""
+    entries = [_SUFFIX_OPTION.fullmatch(piece.strip(" .")) for piece in re.split(r"[;:]", text)]
+    statements = [
+        Statement(path[-1:], entry[2], place, True, "offered", code=entry[1])
+        for entry in entries
+        if entry
+    ]
+    for statement in statements:
+        statement.row = [statement]
+    return statements if len(statements) > 1 else []
+
+
+def _pairs(line: str) -> list[str]:
+    """The `label: value` pairs that share a line."""
+    pairs: list[str] = []
+    for piece in _NEXT_LABEL.split(line) if ": " in line else [line]:
+        # A capitalised word before the colon may still be part of the label.
+        complete = bool(pairs) and (re.search(r": \S|\d$", pairs[-1]) or len(pairs[-1].split()) > 5)
+        if pairs and not complete:
+            pairs[-1] += f" {piece}"
+        else:
+            pairs.append(piece)
+    return pairs
+
+
+def _caption(before: Paragraph | Table | None, table: Table) -> str:
+    if isinstance(before, Paragraph) and len(before.text) < 50 and before.box and table.box:
+        across, down = before.box.gap(table.box)
+        return fold(before.text) if across < 0 and down < 25 else ""
+    return ""
