@@ -122,13 +122,13 @@ class Verifier(Agent):
             self.run.notice(f"The model could not judge every file, so rules did. {error}")
             return None
         quote, page = _locate(opinion.quote, text, [shown for _, shown in material[2:]])
-        if opinion.match and not quote:
+        if not quote:  # Its no needs evidence as much as its yes, or it could hide the file.
             self.run.notice("A quote from the model was not in its file, so rules judged that one.")
             return None
         sure = opinion.confidence / 100 if opinion.confidence > 1 else opinion.confidence
         confidence = round(min(1, max(0, sure)), 2)
         paged = dossier.entry.extension.lower() == "pdf"
-        reason = " ".join(opinion.reason.split())[:300]
+        reason = " ".join(opinion.reason.split())[:300] or "The model gave no reason."
         return Verdict(opinion.match, confidence, reason, quote, page if paged else None, "model")
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from agents.base import Agent, Run
 from agents.quotes import fence
 from agents.search.model import Candidate, Intent, Round, Search
-from agents.search.queries import write_query
+from agents.search.queries import Reach, write_query
 from agents.search.ranking import Ranker
 from core.index.query import Sort
 from core.index.results import Entry
@@ -73,6 +73,10 @@ class SearchAgent(Agent):
                 catch = self.attempt(search, write_query(search.intent))
             elif not self.run.has_model or not (catch := self._by_model(search, previous)).total:
                 catch = self._by_rules(search)
+            elif not catch.convincing and search.intent.concepts and len(search.rounds) < ROUNDS:
+                why = "None seemed to fit, so rules wrote one"
+                second = self.attempt(search, write_query(search.intent), why)
+                catch = second if second.convincing else catch
             search.query, search.total = catch.query, catch.total
             search.results = catch.candidates[: self._depth]
             self._ranker.add_snippets(search.results, search.intent)
@@ -109,13 +113,13 @@ class SearchAgent(Agent):
         if catch.total > TOO_MANY and catch.convincing and intent.order == "best":
             return self._narrow(search, catch)
         loosened = []
-        for query, why, notice in _looser(intent, bool(catch.total)):
+        for looser, reach, why, notice in _looser(intent, bool(catch.total)):
             if catch.convincing or (catch.total and not intent.concepts):
                 break
-            wider = self.attempt(search, query, why)
+            wider = self.attempt(search, write_query(looser, reach), why)
             if wider.best > catch.best + 0.01:
                 catch = self._joined(wider, catch.candidates, intent)
-                loosened = [notice] if notice else []
+                search.intent, loosened = looser, [notice] if notice else []
         self.run.notice(*loosened)
         if len(catch.candidates) == catch.total and intent.concepts:
             # All were looked at, so those that only seemed to match need not be shown or counted.
@@ -126,7 +130,7 @@ class SearchAgent(Agent):
     def _narrow(self, search: Search, catch: Catch) -> Catch:
         if (query := write_query(search.intent, "narrow")) == catch.query:
             return catch
-        why = "Too many, so only your own words, and not in folders' names"
+        why = "Too many, so not by folder, and in the text only by your own words"
         narrow = self.attempt(search, query, why)
         if not narrow.convincing:
             return catch
@@ -170,17 +174,17 @@ class SearchAgent(Agent):
         return catch
 
 
-def _looser(intent: Intent, found: bool) -> Iterator[tuple[str, str, str]]:
+def _looser(intent: Intent, found: bool) -> Iterator[tuple[Intent, Reach, str, str]]:
     """At most two wider queries: each with what was changed, and what to say if it is used."""
     limits = " or ".join(filter(None, ["date" * bool(intent.period), "size" * bool(intent.size)]))
     also = ""
     if limits and intent.concepts and not found:
         intent, also = replace(intent, period="", size=""), f" These are of any {limits}."
         why = f"Too few, so any {limits}"
-        yield write_query(intent, "wide"), why, f"Nothing fits that {limits}.{also}"
-    elif (query := write_query(intent, "wide")) != write_query(intent):
-        yield query, "Too few, so more synonyms", ""
+        yield intent, "wide", why, f"Nothing fits that {limits}.{also}"
+    elif write_query(intent, "wide") != write_query(intent):
+        yield intent, "wide", "Too few, so more synonyms", ""
     subjects = [concept for concept in intent.required if concept.kind != "paper"]
     if subjects and len(intent.required) > 1 and not intent.folders:
         why = "Too few, so any of the words"
-        yield write_query(intent, "any word"), why, f"No file clearly fits all of that.{also}"
+        yield intent, "any word", why, f"No file clearly fits all of that.{also}"

@@ -7,7 +7,7 @@ from agents.search.model import Concept, Intent
 from core.index.syntax import quote
 
 Reach = Literal["narrow", "usual", "wide", "any word"]
-"""`narrow` leaves out folders and synonyms; from `wide` on, even the rare synonyms are in."""
+"""`narrow` leaves out folders, and synonyms in the text; from `wide` on, rare synonyms are in."""
 
 USUAL_SPELLINGS = 7
 SHORT = 4
@@ -39,15 +39,15 @@ def write_query(intent: Intent, reach: Reach = "usual") -> str:
 
 def _alternatives(concept: Concept, reach: Reach, text: bool = True) -> list[str]:
     spellings = _shortest(concept.spellings)
-    if reach == "narrow":
-        spellings = spellings[:1]
-    elif reach == "usual" and len(concept.keys) == 1:
+    if reach in ("narrow", "usual") and len(concept.keys) == 1:
         spellings = spellings[:USUAL_SPELLINGS]
     names = _group(_in_names(spellings, concept))
     terms = [names if reach == "narrow" else f"path:{names}"]
     if concept.kind == "paper" and concept.keys:
         # Every specification says "submittal", and hardly a cut sheet does.
         return [*terms, *(f"role:{role}" for role in concept.keys)]
+    if reach == "narrow":
+        return [*terms, f"content:{quote(concept.typed)}"]
     return [*terms, f"content:{_group(map(quote, spellings))}"] if text else terms
 
 

@@ -28,7 +28,8 @@ def listed(name: str) -> frozenset[str]:
 
 def singular(word: str) -> str:
     """Or as much of it as its singular and its plural share: a query finds words by their start."""
-    if len(word) < 4 or not word.isalpha() or word.endswith(("ss", "us", "is")):
+    latin = len(word) > 4 and word.endswith(("us", "is"))  # Campus is singular, but not AHUs.
+    if len(word) < 4 or not word.isalpha() or word.endswith("ss") or latin:
         return word
     return re.sub(r"(?<=\w{3})ies$|(?<=ss|ch|sh)es$|(?<=x)es$|s$", "", word)
 

@@ -41,10 +41,14 @@ def list_folder(folder: str) -> Children:
         for child in found:
             try:
                 status = child.stat(follow_symlinks=False)
+                numbers += _numbers(status)
             except FileNotFoundError:
                 continue
+            except OSError:  # A dead mount, say, which must not hide its neighbours.
+                kind = stat.S_IFDIR if child.is_dir(follow_symlinks=False) else stat.S_IFREG
+                status = os.stat_result((kind, *[0] * 9))
+                numbers += [0] * 4
             names.append(child.name)
-            numbers += _numbers(status)
             if stat.S_ISDIR(status.st_mode):
                 numbers[-4] = -1
                 if not is_junction(status):

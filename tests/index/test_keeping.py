@@ -156,6 +156,22 @@ def test_an_unreadable_folder_keeps_its_files_and_stops_nothing(shelf, monkeypat
     assert "permission denied" in shelf.index.status().roots[0].unreadable[0]
 
 
+def test_one_child_that_cannot_be_looked_at_hides_no_other(shelf, monkeypatch):
+    def stat(follow_symlinks):
+        raise OSError(107, "Transport endpoint is not connected")
+
+    @contextlib.contextmanager
+    def with_a_dead_mount(folder):
+        dead = SimpleNamespace(name="dead", stat=stat, is_dir=lambda follow_symlinks: True)
+        with os.scandir(folder) as found:
+            yield [dead, *found]
+
+    shelf.put("sound.pdf")
+    monkeypatch.setattr(crawl, "_scan", with_a_dead_mount)
+    shelf.scan()
+    assert shelf.paths() == {"dead", "sound.pdf"}
+
+
 @linux_only
 def test_links_are_listed_and_never_followed(shelf, tmp_path):
     shelf.put("real/one.pdf")

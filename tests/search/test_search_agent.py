@@ -139,6 +139,12 @@ def test_the_model_writes_the_query_and_hears_what_became_of_it(with_model, mode
     assert "too few" in model_server.requests[2].material
 
 
+def test_a_weak_model_can_neither_mislead_nor_veto_without_evidence(with_model, model_server):
+    veto = {"quote": "", "reason": "", "match": False, "confidence": 0}
+    model_server.script(says({"query": "*.csv"}), says(veto))
+    assert names(with_model.search("Oakwood boiler cut sheet", verify=1)) == ["scan0042.pdf"]
+
+
 def test_rules_stand_in_for_a_failing_model(with_model, model_server):
     model_server.script(status(401))
     found = with_model.search("Oakwood boiler shop drawing", verify=1)

@@ -65,6 +65,7 @@ def test_dates_and_sizes_become_terms(words, term):
         ("air-handler shop drawing", ["ahu", "submittal"]),
         ("pump spec sheet", ["pump", "submittal"]),
         ("heat pump specs", ["split_system", "spec"]),
+        ("RFIs about the RTUs", ["rfi", "rtu"]),
         ("troffers", ["troffer", "luminaire"]),
         ("butterfly valves", ["butterfly", "valve"]),
         ("spring isolators for job 2019", ["spring", "isolator", "2019"]),
