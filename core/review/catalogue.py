@@ -191,10 +191,7 @@ class Catalogue:
     def _read_attributes(self, data: Mapping[str, Any]) -> None:
         self.facets = {
             key: Facet(
-                Phrases(
-                    (self.lexicon.content(phrase), name.lstrip("*"))
-                    for phrase, name in self._options(options)
-                ),
+                Phrases((phrase, name.lstrip("*")) for phrase, name in self._options(options)),
                 tuple(name[1:] for name in options if name.startswith("*")),
                 **{flag: key in alternatives(keys) for flag, keys in data["facet_kinds"].items()},
             )

@@ -20,7 +20,13 @@ _SUPPLY_LABEL = re.compile(
     r"\bvolt|\bv\s*/\s*(?:ph|p|hz|c|ø)\b|\belec|\bpower\b|\bsupply\b|\bservice\b|\bmains\b|^v$|\(v\)",
     re.I,
 )
-_CELL_FOOTNOTE = re.compile(r"\s*(?:\((?:[a-e]|notes? [\d, &]+)\)|\*+)", re.I)
+_CELL_FOOTNOTE = re.compile(
+    r"\s*(?:\((?:[a-e]|notes? [\d, &]+)\)|\*+)|^: |(?:^|(?<=, ))\(\d{1,2}\) (?=\d)", re.I
+)
+_SPEEDS = re.compile(
+    r"\(?\b(?:(?:l|lo|low|m|med|mid|medium|h|hi|high|quiet|shi|turbo|sl|m\d)\b ?[-/]? ?){3,}\)?|\(highest to lowest\)",
+    re.I,
+)
 _BY = re.compile(r"(?<=[\d\"'.a-z)]) ?(?:x|by) ?(?=[\d.])", re.I)
 _SIDE = r"(?:length|width|height|depth|dia(?:meter)?\.?|[lwhd])\"?"
 _SIDES_LABEL = re.compile(rf"\b{_SIDE}(?: ?[x/] ?{_SIDE}){{1,2}}(?![a-z])", re.I)
@@ -33,6 +39,10 @@ _WORDY = 4
 def cell_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure]:
     """Read a cell under its label. A packed cell gives a measure for each part."""
     text = plain_number(_CELL_FOOTNOTE.sub("", fold(text)))
+    if text.count("-") > 1 and any(map(_SPEEDS.search, path)):
+        text = re.sub(r"(?<=\d) ?- ?(?=\d)", " / ", text)
+    if "/" in text:
+        path = tuple(_SPEEDS.sub(" ", part) if text.count("/") > 1 else part for part in path)
     if not text:
         return []
     if text.replace(",", "").replace(".", "", 1).isdecimal() and "," not in text[-3:]:

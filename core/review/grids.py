@@ -14,7 +14,7 @@ _NUMERIC = re.compile(r"[<>≤≥~±(]? ?-?\.?\d[\d.,/ x:'\"°%()+-]*(?:[a-z°%\
 
 
 def text_of(cell: Cell | None) -> str:
-    return fold(cell.text) if cell else ""
+    return fold(cell.text).removeprefix(": ") if cell else ""
 
 
 def label_of(cell: Cell | None) -> str:

@@ -24,6 +24,13 @@ _BAND = re.compile(r"63|62\.5|125|250|500|[1248]000|[1248]k", re.I)
 _ACOUSTIC = re.compile(r"sound|noise|octave|insertion|\bhz\b|\b(?:pwl|lw|lp)\b", re.I)
 _ABBREVIATED = re.compile(r"\b([A-Za-z]{3,7})\.|\b([A-Za-z]{7,})\b")
 _LIMIT_WORDS: dict[str, Limit] = {"minimum": "at_least", "maximum": "at_most"}
+# A unit that no attribute is measured in, whose pieces must not be taken for one.
+_COMPOUND_UNIT = re.compile(r"\S*(?:·|/btu\b|btu/(?:lb|ft|hr?-ft)|,h,)\S*", re.I)
+# "Weight with curb" is the whole weight, not the curb's.
+_WITH_PARTS = re.compile(
+    r"\b((?:weight|wt)\b\.?),? ?\(?(?:with|w/|incl\w*\.?) ?(?!water)(?:(?!lbs?\b|kg\b)[a-z&]+ ?)+\)?",
+    re.I,
+)
 _UNIT_START = re.compile(r"(?<![A-Za-z0-9/°-])[A-Za-z°%\"']")
 
 
@@ -50,6 +57,8 @@ class Meaning:
     limit: Limit | None = None
     """What "min." or "max." in the label would mean as a direction."""
     limit_is_near: bool = False
+    is_primary: bool = False
+    """It is called rated, design or selected."""
     named: bool = True
     """False when only the unit or a distant heading suggests the attribute."""
 
@@ -158,6 +167,7 @@ class Vocabulary:
             " ", re.sub(r"(?<=[a-z]{4})(?=[A-Z][a-z]{3})", " ", fold(text))
         ).strip()
         text = re.sub(r"\([ac]\)$", "", text).strip()
+        text = _WITH_PARTS.sub(r"\1 total ", _COMPOUND_UNIT.sub(" ", text))
         found_numbers = share_units(list(self.units.find(text)), text)
         conditions = tuple(quantity for quantity in found_numbers if quantity.unit)
         for quantity in reversed(conditions):
@@ -248,7 +258,8 @@ class Vocabulary:
         for key in attribute.facets if attribute else [k for k in facets if facets[k].of_unit]:
             tacit = facets[key].tacit
             for segment in segments:
-                named = facets[key].options.find(self.lexicon.content(segment.terms))
+                named = facets[key].options.find(segment.terms)
+                named += facets[key].options.find(self.lexicon.content(segment.terms))
                 options = {self.family.same.get(option, option) for option in named}
                 marked = options.difference(tacit)
                 if len(options) > 1 and "and" in segment.terms and key != "service":
@@ -328,6 +339,8 @@ class Vocabulary:
             wording=frozenset(self.lexicon.content(segments[worded].terms if segments else ()))
             - self.lexicon.neutral,
             limit=next(limits, None),
+            is_primary=bool(segments)
+            and not self.lexicon.primary.isdisjoint(segments[worded].terms),
             limit_is_near=bool(segments)
             and not {"minimum", "maximum"}.isdisjoint(segments[worded].terms),
         )
@@ -339,8 +352,8 @@ class Vocabulary:
             parts = self.parts_in(terms) if attribute.broad else frozenset()
             explained |= attribute.vocabulary - parts
             for key in attribute.facets:
-                for start, end, _ in self.catalogue.facets[key].options.spans(terms):
-                    explained.update(terms[start:end])
+                for start, end, _ in self.catalogue.facets[key].options.spans(segment.terms):
+                    explained.update(segment.terms[start:end])
         return tuple(term for term in terms if term not in explained)
 
 

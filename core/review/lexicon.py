@@ -92,9 +92,9 @@ class Lexicon:
             for word, variants in data["synonyms"].items()
             for variant in alternatives(variants)
         )
-        self.filler, self.soft, self.neutral = (
+        self.filler, self.soft, self.neutral, self.primary, self.secondary = (
             frozenset(map(self._stem, alternatives(data[key])))
-            for key in ("filler", "soft", "neutral")
+            for key in ("filler", "soft", "neutral", "primary", "secondary")
         )
 
     def _stem(self, word: str) -> str:

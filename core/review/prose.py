@@ -51,7 +51,7 @@ def sentence_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Mea
             continue
         following = quantities[index + 1].start if quantities[index + 1 :] else len(text)
         after = words[quantity.end : min(end, following)]
-        earlier = _earlier_phrase(start, words, masked)
+        earlier = _earlier_phrase(start, words, masked, vocabulary)
         about = (*path, subject_of(words, vocabulary), *([earlier] if earlier else []))
         if measure := _sentence_measure(about, words, before, quantity, after, vocabulary):
             limit = (
@@ -78,12 +78,17 @@ def sentence_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Mea
     return [replace(measure, in_prose=True) for measure in measures]
 
 
-def _earlier_phrase(start: int, words: str, masked: str) -> str:
-    """In "base rail, 8 in. tall" the phrase before the number's own says what it is of."""
-    if not masked[:start].rstrip().endswith((",", "(")):
-        return ""
-    begin = max((cut.end() for cut in _PHRASE_END.finditer(masked, 0, start - 1)), default=0)
-    return words[begin : start - 1] if words[begin:start] == masked[begin:start] else ""
+def _earlier_phrase(start: int, words: str, masked: str, vocabulary: Vocabulary) -> str:
+    """In "curb, galvanized, 18 in. tall" a phrase before the number's own says what it is of."""
+    earlier = []
+    while masked[:start].rstrip().endswith((",", "(")):
+        begin = max((cut.end() for cut in _PHRASE_END.finditer(masked, 0, start - 1)), default=0)
+        # Another number's phrase is not this one's label, though the part that it names may be.
+        if words[begin:start] == masked[begin:start]:
+            earlier.append(words[begin : start - 1])
+        start = begin
+    with_part = (text for text in earlier if vocabulary.parts_in(vocabulary.content(text)))
+    return next(with_part, earlier[0] if earlier else "")
 
 
 def _trails(after: str) -> bool:

@@ -57,7 +57,7 @@ def caution(requirement: Requirement, verdict: Verdict, dossier: Dossier) -> str
             None,
         )
         own = [m for m in dossier.readings.of(statement).measures if m.key == required.key]
-        total = "total" in statement.label.lower()
+        total = bool(own) and any("total" in m.meaning.terms for m in (own[0], added) if m)
         if (
             added
             and own

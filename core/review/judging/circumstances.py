@@ -1,9 +1,10 @@
 """Qualifiers and rating conditions: whether two numbers hold in the same circumstances."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from core.review.demands import Basis, Requirement
+from core.review.demands import Feature, Pick, Requirement
 from core.review.judging.dossier import Dossier
 from core.review.judging.fits import Fit
 from core.review.measures import Measure
@@ -39,7 +40,9 @@ class Circumstances:
             if isinstance(demand, Measure):
                 around.scheduled.setdefault(demand.key, []).append(demand)
                 around.known += [demand.quantity] if demand.quantity.unit else []
-            elif not isinstance(demand, Basis) and len(requirement.place.quote) < 16:
+            elif isinstance(demand, Feature | Pick) and re.fullmatch(
+                r"\D{1,20}", requirement.place.quote
+            ):
                 terms = vocabulary.content(requirement.place.quote)
                 for key, facet in vocabulary.catalogue.facets.items():
                     if facet.of_unit and (options := facet.options.find(terms)):

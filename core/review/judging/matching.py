@@ -1,13 +1,14 @@
 """How well a submitted number fits a required one, all things considered."""
 
+from core.review.judging.arithmetic import rule_of
 from core.review.judging.circumstances import Circumstances, fit_conditions, fit_facets
 from core.review.judging.dossier import Dossier, Fact
 from core.review.judging.fits import Fit
 from core.review.judging.subjects import fit_subject
+from core.review.labels import Vocabulary
 from core.review.measures import Measure
 
 _CONTROL_VOLTS = 50
-_EXTRAS = frozenset({"extend", "optional", "extension"})
 # A column with this many attributes is the main data table, not a chart for one purpose.
 _DATA_TABLE = 8
 
@@ -19,14 +20,14 @@ def fit(required: Measure, fact: Fact, dossier: Dossier, around: Circumstances) 
         fit_facets(required, result, dossier, around)
         and fit_subject(required, result, dossier.vocabulary)
         and fit_conditions(required, result, dossier, around)
-        and _fit_kind(required, result, "heat_input" in dossier.vocabulary.family.says)
+        and _fit_kind(required, result, dossier.vocabulary)
     )
     if fits:
         result.score += _standing(required, fact, dossier)
     return result if fits else None
 
 
-def _fit_kind(required: Measure, fit: Fit, burns_fuel: bool) -> bool:
+def _fit_kind(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
     """Nominal is not rated, weighted is not linear, and a control voltage is not the supply."""
     submitted = fit.fact.measure
     wanted, found = required.meaning, submitted.meaning
@@ -40,13 +41,32 @@ def _fit_kind(required: Measure, fit: Fit, burns_fuel: bool) -> bool:
         fit.score -= 0.6
         if required.key == "capacity" and "nominal" in found.terms:
             fit.doubted("It is a nominal size, not a rated capacity.")
-    if burns_fuel and required.key == "capacity" and not (wanted.wording and found.wording):
-        fit.doubted("It does not say whether it is the input or the output.")
+    if required.key == "capacity" and "heat_input" in vocabulary.family.says and wanted.attribute:
+        if any(wanted.attribute.vocabulary.isdisjoint(side.terms) for side in (wanted, found)):
+            fit.doubted("It does not say whether it is the input or the output.")
+    if required.key == "ambient" and rule_of(required) != "within":
+        # A limit of operation is not answered by the temperature at which something was rated.
+        if (
+            submitted.quantity.low == submitted.quantity.high
+            and not found.limit
+            and not submitted.limit
+        ):
+            fit.score -= 2
     printed = wanted.unit_printed and found.unit_printed and wanted.unit and found.unit
     weighted = {"_weighted" in unit.hints for unit in (wanted.unit, found.unit) if unit}
     if printed and len(weighted) > 1:
         fit.doubted("One is A-weighted and the other is not.")
-    fit.score -= 1 if found.near_words & (_EXTRAS - wanted.terms) else 0
+    fit.score -= 1 if found.near_words & (vocabulary.lexicon.secondary - wanted.terms) else 0
+    fit.score += 0.5 if found.is_primary else 0
+    fit.score -= (
+        0.6
+        if found.limit == "at_most"
+        and wanted.attribute
+        and "extreme" in wanted.attribute.facets
+        and "extreme" not in wanted.facets
+        and required.key not in ("ambient", "temperature_rating", "gas_pressure", "piping_length")
+        else 0
+    )
     fit.score -= 1 if submitted.key != required.key else 0
     fit.score -= 0.1 if submitted.quantity.unit is not required.quantity.unit else 0
     fit.score -= 0.5 if found.unit and wanted.unit_printed and not found.unit_printed else 0
@@ -61,5 +81,6 @@ def _standing(required: Measure, fact: Fact, dossier: Dossier) -> float:
     score += 0.3 if statement.page_models else 0
     score += 0 if statement.models else 2 * statement.marked
     score += 2.5 if statement.code and attribute and attribute.selects else 0
+    score -= 0.7 if statement.tabulated else 0
     score -= 0.8 if fact.measure.in_prose and not statement.flag else 0
     return score + (0.6 if dossier.readings.breadth(statement.row) >= _DATA_TABLE else 0)

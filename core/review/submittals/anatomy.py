@@ -271,7 +271,13 @@ class Anatomy:
     def _are_models(self, texts: list[str], heading: str, place: int, across: bool) -> bool:
         language = self._language
         texts = [text for text in texts if text and not self._vocabulary.units.spelled(text)]
-        coded = [text for text in texts if looks_like_model(text) and not self._is_amount(text)]
+        coded = [
+            t
+            for t in texts
+            if looks_like_model(t)
+            and not self._is_amount(t)
+            and not language.numbered_part.search(t)
+        ]
         if (
             not texts
             or len(heading) > 40

@@ -19,16 +19,28 @@ def apply_marks(page: Page, statements: Sequence[Statement], scheduled: frozense
         together = statement.row and statement.code is None
         lanes.setdefault(id(statement.row) if together else statement, []).append(statement)
     notes = [mark for mark in page.marks if mark.kind == "note"]
-    notes += [
+    typed = [
         Mark("note", line.box, line.text)
         for line in page.lines
-        if len(line.text) < 40 and page.marks
+        if len(line.text) < 40
         if any(tag_key(tag) in scheduled for tag in expand_tags(line.text))
         if not any(line.text in cell.text for table in page.tables for cell in table.cells)
     ]
+    notes += typed
     used: set[str] = set()
-    for mark in page.marks:
-        hit = [lane for lane in lanes.values() if _points_at(mark, lane)]
+    catalogued = [
+        lane for lane in lanes.values() if lane[0].models and lane[0].row and not lane[0].tags
+    ]
+    for mark in (*page.marks, *typed):
+        # A tag that is merely typed in the margin can single out a model, but nothing else.
+        is_typed = any(mark is note for note in typed)
+        if is_typed and fold(mark.text) in used:
+            continue
+        hit = [
+            lane for lane in (catalogued if is_typed else lanes.values()) if _points_at(mark, lane)
+        ]
+        if is_typed and len({lane[0].models for lane in hit}) != 1:
+            continue
         if mark.kind == "strike" or not hit or (len(hit) > 3 and hit[0][0].models):
             continue
         note = mark if mark.kind == "note" else _note_of(mark, notes)

@@ -14,6 +14,7 @@ from core.review.submittals.statements import MODEL, Statement
 from core.review.tags import SAME_MODEL, looks_like_model, model_likeness, named_in, tag_key
 
 _MODEL_TOKEN = re.compile(r"\b(?=[\w-]*\d)[A-Z][A-Z0-9]*(?: ?-[A-Z0-9]+)*\b", re.I)
+_FOR_ALL = re.compile(r"(?i)\ball (?:units|models|tags|ratings|sizes)\b")
 _RANGE_OF_MODELS = re.compile(r"(?i)\d\S*\s+(?:through|thru|to|-)\s+\S*\d")
 
 
@@ -81,8 +82,7 @@ def carry_tags(sheets: list[Sheet]) -> None:
         if end == len(sheets) and len(distinct) > 1:
             end = min(end, start + max(runs))
         for sheet in sheets[start:end]:
-            common = re.search(r"(?i)\ball (?:units|models|tags|ratings|sizes)\b", sheet.headline)
-            if sheet.tags or not common:
+            if sheet.tags or not _FOR_ALL.search(sheet.headline):
                 for statement in sheet.statements:
                     statement.page_tags = tuple(sheets[start].tags)
 
@@ -125,10 +125,13 @@ def scope_by_model(
     is_catalogue = any(
         s.models and not s.tags and len(s.row) > 3 for sheet in sheets for s in sheet.statements
     )
-    if any(one.isdisjoint(other) for one in sets for other in sets):
+    # Where tags divide the pages already, the pages after the last unit's are for all of them.
+    tagged = all(sheet.tags for sheet, models in zip(sheets, named, strict=True) if models)
+    if not tagged and any(one.isdisjoint(other) for one in sets for other in sets):
         current: tuple[str, ...] = ()
         for sheet, models in zip(sheets, named, strict=True):
-            current = models or (() if is_catalogue and len(catalogue) > 1 else current)
+            common = (is_catalogue and len(catalogue) > 1) or _FOR_ALL.search(sheet.headline)
+            current = models or (() if common else current)
             for statement in sheet.statements:
                 statement.page_models = () if statement.models else current
     listed = {squash(model): model for model in catalogue}

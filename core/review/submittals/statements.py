@@ -39,6 +39,8 @@ class Statement:
     """Its code in an ordering guide; empty for the choice that is left blank."""
     page_tags: tuple[str, ...] = ()
     page_models: tuple[str, ...] = ()
+    tabulated: bool = False
+    """It is one point of a chart, whose rows differ only by a number."""
     names_models: bool = False
     """Its own words, not its page, give it `page_models`."""
     marked: int = 0

@@ -231,6 +231,8 @@ class TableReader:
                 ]
             else:
                 self._labelled_row(row, section, label, paths, block.stub, lane)
+            for statement in lane:
+                statement.tabulated = len(body) > 2 and is_numeric(text_of(row[0]))
             statements += _keyed(lane, Key(), _extent(row), block.listing)
         return statements
 
