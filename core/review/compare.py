@@ -11,6 +11,7 @@ from core.review.equipment import EquipmentReview, prepare
 from core.review.findings import Case, number
 from core.review.model import Evidence, Review, Status, Unit
 from core.review.questions import Passage, Question, question_of, rejudged
+from core.review.submittals.copies import without_copies
 from core.review.submittals.roster import concerns
 
 __all__ = ["Comparison", "Options", "Passage", "Question", "compare"]
@@ -20,6 +21,9 @@ __all__ = ["Comparison", "Options", "Passage", "Question", "compare"]
 class Options:
     select: tuple[str, ...] = ()
     """The user's choices, each `MODEL` or `TAG=MODEL`."""
+
+
+_NO_CHOICES = Options()
 
 
 @dataclass(slots=True)
@@ -51,9 +55,10 @@ def compare(
     specs: Sequence[Document],
     equipment: str,
     catalogue: Catalogue,
-    options: Options = Options(),  # noqa: B008 - frozen
+    options: Options = _NO_CHOICES,
 ) -> Comparison:
     """Compare the equipment, or each of a package's several kinds."""
+    submittals, copies = without_copies(submittals, schedules)
     kinds = prepare(schedules, submittals, catalogue.families_of(equipment), catalogue)
     review = Review("compared", catalogue.name_of([kind.family for kind in kinds]))
     cases: list[Case] = []
@@ -64,7 +69,7 @@ def compare(
         review.units += [Unit(s.tag, s.model, s.chosen_by, s.candidates) for s in kind.selections]
         review.notices += kind.notices
         statistics.update(kind.statistics)
-    review.notices += _pages_left_out(submittals, kinds)
+    review.notices += [*copies, *_pages_left_out(submittals, kinds)]
     review.findings = [case.finding for case in cases]
     number(review.findings)
     review.action, review.message = suggest(review.findings, review.units)

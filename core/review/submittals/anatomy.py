@@ -22,9 +22,10 @@ class Key:
 
     tags: tuple[str, ...] = ()
     models: tuple[str, ...] = ()
+    size: str = ""
 
     def __bool__(self) -> bool:
-        return bool(self.tags or self.models)
+        return bool(self.tags or self.models or self.size)
 
 
 def models_of(cell: Cell | None) -> tuple[str, ...]:
@@ -142,7 +143,8 @@ class Anatomy:
             cell and cell is upper and text_of(cell) for cell, upper in zip(row, above, strict=True)
         ):
             return True
-        if all(map(self.is_unit, texts[1:] or texts)):
+        units = texts[1:] or texts
+        if all(map(self.is_unit, units)) and not all(flagged(text, language) for text in units):
             return True
         if language.tag_heading.search(corner) or (
             language.model_heading.search(corner) and len(corner) < 24

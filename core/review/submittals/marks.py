@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from core.documents.model import Box, Mark, Page
 from core.review.lexicon import fold
@@ -31,7 +32,7 @@ def apply_marks(page: Page, statements: Sequence[Statement], scheduled: frozense
     catalogued = [
         lane for lane in lanes.values() if lane[0].models and lane[0].row and not lane[0].tags
     ]
-    for mark in (*page.marks, *typed):
+    for mark in (*_joined(page.marks), *typed):
         # A tag that is merely typed in the margin can single out a model, but nothing else.
         is_typed = any(mark is note for note in typed)
         if is_typed and fold(mark.text) in used:
@@ -60,6 +61,20 @@ def apply_marks(page: Page, statements: Sequence[Statement], scheduled: frozense
         if statement.listing in chosen and not statement.marked:
             statement.marked = -1
     return used
+
+
+def _joined(marks: Sequence[Mark]) -> list[Mark]:
+    """The marks, with the highlights of neighbouring cells in one row made one."""
+    joined = [mark for mark in marks if mark.kind != "highlight"]
+    run: Mark | None = None
+    for mark in sorted(marks, key=lambda mark: (round(mark.box.y0), mark.box.x0)):
+        if mark.kind != "highlight":
+            continue
+        if run and abs(run.box.y1 - mark.box.y1) < 1 and abs(run.box.x1 - mark.box.x0) < 1.5:
+            run.box = Box.around([run.box, mark.box])
+        else:
+            joined.append(run := replace(mark))
+    return joined
 
 
 def note_tags(text: str, scheduled: frozenset[str]) -> list[str]:

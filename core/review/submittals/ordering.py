@@ -19,9 +19,13 @@ _FEWEST_COLUMNS = 3
 
 
 def ordering_guide(
-    rows: list[Row], heading: str, place: Callable[[Cell], Place]
+    rows: list[Row], heading: str, place: Callable[[Cell], Place], continued: bool
 ) -> list[Statement]:
-    """Each code of a guide as an offered statement; nothing if the table is not a guide."""
+    """Each code of a guide as an offered statement; nothing if the table is not a guide.
+
+    A long guide goes on in a second frame, which need not say what it is: that is `continued`.
+    """
+    fewest = 2 if continued else _FEWEST_COLUMNS
     titles = " ".join(label_of(filled(row)[0]) for row in rows if is_banner(row))
     rows = [row for row in rows if not is_banner(row) and filled(row)]
     notes = (
@@ -30,15 +34,17 @@ def ordering_guide(
         if i and all(_NOTES.match(text_of(c)) for c in filled(row)[:2])
     )
     rows = rows[: next(notes, len(rows))]
-    if len(rows) < 2 or len(rows[0]) < _FEWEST_COLUMNS:
+    if len(rows) < 2 or len(rows[0]) < fewest:
         return []
     lanes = [lane for lane in _lanes(rows, place) if lane]
     entries = [entry for lane in lanes for entry in lane]
     equated = sum("=" in entry.place.quote for entry in entries) > len(entries) / 2
     worded = sum(bool(re.search(r"[A-Za-z]", entry.place.quote)) for entry in entries)
     cells = len(filled(cell for row in rows[1:] for cell in row))
-    announced = _ANNOUNCED.search(f"{heading} {titles}") and worded > 0.8 * len(entries)
-    enough = len(lanes) >= _FEWEST_COLUMNS and len(entries) >= cells / 2.5
+    stacked = continued and len(entries) > 1.5 * cells
+    announced = stacked or _ANNOUNCED.search(f"{heading} {titles}")
+    announced = announced and worded > 0.8 * len(entries)
+    enough = len(lanes) >= fewest and len(entries) >= cells / 2.5
     return entries if enough and (announced or equated) else []
 
 

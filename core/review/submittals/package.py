@@ -13,7 +13,11 @@ from core.review.submittals.passages import body_size
 from core.review.submittals.statements import MODEL, Statement
 from core.review.tags import SAME_MODEL, looks_like_model, model_likeness, named_in, tag_key
 
-_MODEL_TOKEN = re.compile(r"\b(?=[\w-]*\d)[A-Z][A-Z0-9]*(?: ?-[A-Z0-9]+)*\b", re.I)
+_MODEL_TOKEN = re.compile(r"\b(?=[\w-]*\d)[A-Z0-9]+(?: ?-[A-Z0-9]+)*\b", re.I)
+_SPACED_MODEL = re.compile(rf"(?:\b[A-Z]{{1,6}} (?=\d))?((?i:{_MODEL_TOKEN.pattern}))")
+_THROUGH = re.compile(r"(?i) (?:through|thru|to|-) ")
+_ONWARDS = re.compile(r"(?i) (?:and|or|&) (?:(larger|above|up)|smaller|below)\b")
+_UNAVAILABLE = re.compile(r"(?i)\b(?:not |un)(?:available|offered)\b")
 _FOR_ALL = re.compile(r"(?i)\ball (?:units|models|tags|ratings|sizes)\b")
 _RANGE_OF_MODELS = re.compile(r"(?i)\d\S*\s+(?:through|thru|to|-)\s+\S*\d")
 
@@ -119,7 +123,19 @@ def scope_by_model(
     sheets: Sequence[Sheet], catalogue: Sequence[str], scheduled: Iterable[str]
 ) -> None:
     """Where pages or sentences name different models, each speaks for its own only."""
-    known = list(dict.fromkeys((*catalogue, *scheduled)))
+    _scope_pages(sheets, catalogue, list(dict.fromkeys((*catalogue, *scheduled))))
+    places = {squash(model): place for place, model in enumerate(catalogue)}
+    for sheet in sheets if len(places) > 1 else ():
+        for statement in sheet.statements:
+            if statement.in_prose and not statement.models:
+                own = tuple(catalogue[place] for place in _named_places(statement.text, places))
+                if 0 < len(own) < len(places):
+                    statement.page_models, statement.names_models = own, True
+                    if _UNAVAILABLE.search(statement.text):
+                        statement.supply = "excluded"
+
+
+def _scope_pages(sheets: Sequence[Sheet], catalogue: Sequence[str], known: Sequence[str]) -> None:
     named = [_headline_models(sheet, known) for sheet in sheets]
     sets = {frozenset(map(squash, models)) for models in named if models}
     is_catalogue = any(
@@ -134,25 +150,33 @@ def scope_by_model(
             current = models or (() if common else current)
             for statement in sheet.statements:
                 statement.page_models = () if statement.models else current
-    listed = {squash(model): model for model in catalogue}
-    for sheet in sheets if len(listed) > 1 else ():
-        for statement in sheet.statements:
-            if (
-                statement.in_prose
-                and not statement.models
-                and not _RANGE_OF_MODELS.search(statement.text)
-            ):
-                tokens = _MODEL_TOKEN.findall(statement.text)
-                own = tuple(listed[key] for key in map(squash, tokens) if key in listed)
-                if 0 < len(own) < len(listed):
-                    statement.page_models, statement.names_models = own, True
+
+
+def _named_places(text: str, places: dict[str, int]) -> list[int]:
+    """Where in the catalogue the models stand that a sentence names, singly or as a range."""
+    found: list[int] = []
+    end = 0
+    for token in _SPACED_MODEL.finditer(text):
+        keys = (squash(token[0]), squash(token[1]))
+        place = next((places[key] for key in keys if key in places), None)
+        if place is None:
+            continue
+        if found and _THROUGH.fullmatch(text[end : token.start()]):
+            found += range(found[-1] + 1, place)
+        found.append(place)
+        end = token.end()
+        if onwards := _ONWARDS.match(text, end):
+            found += range(place + 1, len(places)) if onwards[1] else range(place)
+    open_ended = len(found) == 1 and _RANGE_OF_MODELS.search(text)
+    return [] if open_ended else found
 
 
 def _headline_models(sheet: Sheet, known: Sequence[str]) -> tuple[str, ...]:
     if sheet.models:
         return tuple(dict.fromkeys(statement.text for statement in sheet.models[:2]))
     lines = [line for line in sheet.headline.splitlines() if not _RANGE_OF_MODELS.search(line)]
-    tokens = [token for line in lines for token in _MODEL_TOKEN.findall(line) if len(token) > 3]
+    tokens = [token for line in lines for token in _MODEL_TOKEN.findall(line)]
+    tokens = [token for token in tokens if len(token) > 3 and token[0].isalpha()]
     whole = [model for model in known if any(named_in(model, line) for line in lines)]
     series = [m for m in known if any(model_likeness(m, token) >= SAME_MODEL for token in tokens)]
     return tuple(dict.fromkeys(whole or series))

@@ -1,23 +1,28 @@
 """A submittal's pages, each with its statements and the tags and models that it declares."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, pairwise
 
 from core.documents.model import Document, Page
 from core.review.labels import Vocabulary
 from core.review.lexicon import fold
-from core.review.places import Place, one_line
 from core.review.submittals.anatomy import Anatomy
 from core.review.submittals.marks import apply_marks, note_tags
 from core.review.submittals.passages import PassageReader, body_size
-from core.review.submittals.statements import Statement
+from core.review.submittals.statements import MODEL, Statement
 from core.review.submittals.tables import TableReader
 from core.review.tags import expand_tags, looks_like_model, tag_key, tags_in
 
 _NAMES_MODEL = re.compile(
     r"(?i)\b(?:model(?: no\.?| number| #)?|catalog (?:no\.?|number|#))\W{1,3}(?=\S*\d)([A-Z0-9][\w/.()+-]{2,})"
+)
+_ASSIGNMENT = re.compile(
+    r"\b([A-Z]{1,6}-\d{1,3}[A-Z]?(?:(?:, ?| & | and | thru )(?:[A-Z]{1,6}-)?\d{1,3}[A-Z]?)*)"
+    r"(?: ?[:=] ?| - )(?:(?i:model):? )?"
+    r'((?:\d[\d/ -]{0,5}" )?(?:[A-Z]{2,5} (?=\d))?(?=\S*\d)[A-Z0-9][A-Z0-9/.+-]{3,})'
+    r"(?<![\d.]V)(?=$|[,;]| [A-Z]{1,6}-\d| \()"
 )
 _COPIED_SPEC = re.compile(
     r"(?i)^part [123]\b\W*(?:general|products|execution)|^end of section|\bsection \d\d ?\d\d|\b\d\d ?\d\d ?\d\d ?- ?\d"
@@ -57,15 +62,16 @@ class _SheetReader:
     def read(self, file: str, page: Page) -> list[Sheet]:
         """Usually one sheet; several where a page holds one unit after another."""
         tables = TableReader(file, page, self._anatomy, self._vocabulary, self._listings)
-        statements = list(PassageReader(file, page, tables, self._language).statements())
+        passages = PassageReader(file, page, tables, self._language)
+        statements = list(passages.statements())
         used = apply_marks(page, statements, self._scheduled)
         statements = [s for s in statements if not (s.text in used and s.in_prose)] + [
-            Statement(
-                (), fold(mark.text), Place(file, page.number, one_line(mark.text), mark.box), True
-            )
+            statement
             for mark in page.marks
             if mark.kind == "note" and mark.text.strip() and fold(mark.text) not in used
+            for statement in passages.note(mark)
         ]
+        statements += [found for s in statements for found in self._assignments(s)]
         headline = _headline(page)
         self._discount(statements, page, headline)
         starts = self._tag_runs(statements, page, headline, used)
@@ -75,6 +81,16 @@ class _SheetReader:
             Sheet(page, part, headline, tags, list(filter(None, map(self._declared_model, part))))
             for (_, tags), part in zip(starts, parts, strict=True)
         ]
+
+    def _assignments(self, statement: Statement) -> Iterator[Statement]:
+        """The model that a line such as "EF-1: SQ-100" gives to its tags."""
+        line = statement.place.quote
+        if statement.models or statement.tags or len(line) > 200 or "-" not in line:
+            return
+        for found in _ASSIGNMENT.finditer(fold(line)):
+            tags, model = note_tags(found[1], self._scheduled), found[2].rstrip(".")
+            if tags and not note_tags(model, self._scheduled) and found[2] in statement.text:
+                yield Statement(MODEL, model, statement.place, tags=tuple(tags), models=(model,))
 
     def _discount(self, statements: list[Statement], page: Page, headline: str) -> None:
         """A copy of the specification, a list of control points or a diagram proves nothing."""
@@ -184,6 +200,8 @@ class _SheetReader:
             )
             if coded or (len(text) < 60 and re.fullmatch(r"(?=.*\d)[A-Z0-9/+_. -]+", text)):
                 return statement
+            if looks_like_model(head := text.partition(", ")[0]):
+                return replace(statement, text=head)
         if len(text) < 110 and (named := _NAMES_MODEL.search(text)):
             return replace(statement, text=named[1].rstrip("."))
         return None

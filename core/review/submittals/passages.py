@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from core.documents.layout.page import paragraphs_of
-from core.documents.model import Box, Cell, Page, Paragraph, Table
+from core.documents.model import Box, Cell, Mark, Page, Paragraph, Table
 from core.review.catalogue import Language
 from core.review.labels import Path
 from core.review.lexicon import fold
 from core.review.places import Place, cell_place, one_line, paragraph_place, sentences
+from core.review.submittals.sizes import limited
 from core.review.submittals.statements import Statement, flagged, supply_of
 from core.review.submittals.tables import TableReader
 
@@ -33,16 +34,24 @@ class PassageReader:
     def __init__(self, file: str, page: Page, tables: TableReader, language: Language) -> None:
         self._file, self._page, self._tables, self._language = file, page, tables, language
         self._body_size = body_size(page)
+        # Beside empty squares a filled one is a tick, not a bullet.
+        self._has_filled_boxes = {"■", "□"} <= {p.text[:1] for p in page.paragraphs}
         self._headings = [p for p in page.paragraphs if self._is_heading(p)]
 
     def _is_heading(self, paragraph: Paragraph) -> bool:
         text = paragraph.text.strip()
-        if len(text) > _LONGEST_HEADING or len(text.split()) > 9 or text.endswith("."):
+        leeway = 1.6 if paragraph.bold and text.isupper() else 1
+        too_long = len(text) > _LONGEST_HEADING * leeway or len(text.split()) > 10 * leeway
+        if too_long or text.endswith("."):
             return False
+        if self._language.stock_heading.fullmatch(text):
+            return True
         if paragraph.bold:
             return not re.search(r": \S", text)
         shouted = text.isupper() and len(text) > 4 and not re.search(r"\d|:.", text)
-        large = bool(self._body_size) and paragraph.size > 1.2 * self._body_size
+        titled = text.istitle() and len(text.split()) < 5 and not re.search(r"[\d:]", text)
+        step = 1.1 if titled and not self._page.ocr else 1.2
+        large = bool(self._body_size) and paragraph.size > step * self._body_size
         return not _BULLET.match(text) and (
             large or (shouted and (self._page.ocr or not self._page.lines))
         )
@@ -67,6 +76,13 @@ class PassageReader:
                 elif not _BULLET.match(block.text):
                     lead = ""
             previous = block
+
+    def note(self, mark: Mark) -> Iterator[Statement]:
+        """What somebody typed on the page. Lines without labels of their own are one sentence."""
+        lines = mark.text.splitlines()
+        for line in lines if sum(":" in line for line in lines) > 1 else [mark.text]:
+            place = Place(self._file, self._page.number, one_line(line), mark.box)
+            yield from self._sentence(line, (), place)
 
     def _heading_over(self, box: Box) -> str:
         """The nearest heading above a block and in its column, unless a table has taken it."""
@@ -113,7 +129,10 @@ class PassageReader:
                 path = found[0].path  # "Lens: Acrylic. UV stabilized." goes on about the lens.
 
     def _sentence(self, sentence: str, path: Path, place: Place) -> Iterator[Statement]:
-        text = _BULLET.sub("", fold(sentence))
+        text = fold(sentence)
+        if self._has_filled_boxes and text.startswith("■"):
+            text = f"☒{text[1:]}"
+        text = _BULLET.sub("", text)
         if suffixes := _suffix_options(text, path, place):
             yield from suffixes
             return
@@ -124,15 +143,15 @@ class PassageReader:
             if labelled and labelled[2] and len(labelled[1].split()) <= 7:
                 yield self._pair(path, labelled[1], labelled[2], place)
             elif piece.strip(" _:"):
-                yield Statement(
-                    path, piece, place, True, supply_of(piece, " ".join(path), self._language)
-                )
+                supply = supply_of(piece, " ".join(path), self._language)
+                yield from limited(Statement(path, piece, place, True, supply))
 
     def _pair(self, path: Path, label: str, value: str, place: Place) -> Statement:
         if supply := flagged(value.rstrip("."), self._language):
             return Statement(path, label, place, True, supply, flag=value.rstrip("."))
         # Under "Options", a label with its value filled in is a choice that has been made.
-        heading = label if self._language.offered_label.search(label) else ""
+        decides = self._language.offered_label, self._language.excluded_heading
+        heading = label if any(pattern.search(label) for pattern in decides) else ""
         heading = heading or " ".join(
             p
             for p in path
@@ -172,7 +191,9 @@ def _pairs(line: str) -> list[str]:
 
 
 def _caption(before: Paragraph | Table | None, table: Table) -> str:
-    if isinstance(before, Paragraph) and len(before.text) < 50 and before.box and table.box:
+    if not isinstance(before, Paragraph) or not before.box or not table.box:
+        return ""
+    if len(before.text) < (_LONGEST_HEADING if before.text.startswith("Table") else 50):
         across, down = before.box.gap(table.box)
         return fold(before.text) if across < 0 and down < 25 else ""
     return ""

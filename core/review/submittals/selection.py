@@ -18,6 +18,7 @@ from core.review.submittals.package import (
     scope_by_model,
 )
 from core.review.submittals.pages import Sheet
+from core.review.submittals.sizes import of_size
 from core.review.submittals.statements import MODEL, Statement
 from core.review.tags import SAME_MODEL, looks_like_model, model_likeness, named_in, tag_key
 
@@ -107,6 +108,8 @@ class Submittal:
         self, selection: Selection, model: str, by: ChosenBy, at: Statement | None = None
     ) -> None:
         selection.named_at = at or self.find(model)
+        if selection.named_at and squash(selection.named_at.text) == squash(model):
+            model = selection.named_at.text
         selection.model, selection.chosen_by = model, by
         others = (other for other in selection.basis if model_likeness(other, model) < SAME_MODEL)
         if len(selection.basis) > 1:
@@ -273,11 +276,11 @@ class Submittal:
                 return likeness[statement.models] >= best[statement.listing]
             return (
                 not statement.page_models
-                or likeness[statement.page_models] > 0
+                or likeness[statement.page_models] >= (SAME_MODEL if statement.names_models else 1)
                 or (statement in own and not statement.names_models)
             )
 
-        return with_codes(list(filter(holds, pool)), selection.model)
+        return of_size(with_codes(list(filter(holds, pool)), selection.model), selection.model)
 
     def _may_be_offered(self, statement: Statement, selection: Selection) -> bool:
         left = selection.candidates

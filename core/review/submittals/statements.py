@@ -29,6 +29,9 @@ class Statement:
     """The units that it is about; empty for all."""
     models: tuple[str, ...] = ()
     """The models that it is about; empty for all."""
+    size: str = ""
+    """The sizes of the series that it holds for, as printed; empty for all."""
+    size_heading: str = ""
     listing: int = 0
     """Numbers the table in which `models` stand among their alternatives; 0 outside one."""
     row: list["Statement"] = field(default_factory=list)

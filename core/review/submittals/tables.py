@@ -21,6 +21,7 @@ from core.review.labels import Path, Vocabulary
 from core.review.places import Place, cell_place, one_line
 from core.review.submittals.anatomy import ITEM_CODE, Anatomy, Key, models_of
 from core.review.submittals.ordering import ordering_guide
+from core.review.submittals.sizes import SIZES, SUFFIX
 from core.review.submittals.statements import MODEL, Statement, Supply, flagged, supply_of
 
 _LABELLED_CELL = re.compile(r"[A-Za-z][^:]{1,45}: \S")
@@ -58,6 +59,7 @@ class TableReader:
         self._file, self._page, self._anatomy = file, page, anatomy
         self._vocabulary, self._language = vocabulary, vocabulary.language
         self._listings = listings
+        self._after_guide = False
 
     def read(self, table: Table, heading: str) -> Contents:
         rows = rows_of(table)
@@ -66,10 +68,11 @@ class TableReader:
         if not cells or len(rows[0]) == 1 or labelled > len(cells) / 2:
             by_column = sorted(cells, key=lambda cell: (cell.column, cell.row))
             return Contents(prose=[(cell, []) for cell in by_column])
-        if guide := ordering_guide(rows, heading, self._place):
+        if guide := ordering_guide(rows, heading, self._place, self._after_guide):
+            self._after_guide = True
             return Contents(guide)
-        contents = Contents()
-        for block in self._anatomy.blocks(unstacked(rows)):
+        contents, self._after_guide = Contents(), False
+        for block in self._anatomy.blocks(unstacked(_labels_first(rows))):
             self._read_block(block, heading, contents)
         return contents
 
@@ -112,10 +115,26 @@ class TableReader:
         across, key_rows = self._anatomy.keys(lanes, corners, across=True)
         if any(across):
             return self._by_column(block, across, key_rows)
+        if sized := self._sizes_across(block, corners):
+            return self._by_column(block, *sized)
         down, key_columns = self._anatomy.keys(
             block.body, [path[-1] if path else "" for path in block.paths], across=False
         )
         return self._by_row(block, down, key_columns) if any(down) else self._unkeyed(block)
+
+    def _sizes_across(
+        self, block: _Block, corners: Sequence[str]
+    ) -> tuple[list[Key], set[int]] | None:
+        """The columns' keys, and the header rows that give them, if each column is for a size."""
+        for depth, row in enumerate(block.header):
+            texts = [text_of(cell) for cell in row[block.stub :]]
+            above = {text_of(cell) for cell in block.header[depth - 1][block.stub :]}
+            heading = above.pop() if depth and len(above) == 1 else ""
+            named = self._language.size_row.search(heading or corners[depth])
+            sized = all(map(SIZES.fullmatch, texts)) and (named or any(", " in t for t in texts))
+            if len(set(texts)) > 1 and (sized or all(map(SUFFIX.fullmatch, texts))):
+                return [Key(size=text) for text in texts], {depth, depth - bool(heading)}
+        return None
 
     def _is_claim(self, header: Sequence[Row], heading: str) -> bool:
         names = " ".join(label_of(cell) for row in header for cell in filled(row))
@@ -207,6 +226,8 @@ class TableReader:
         )
         statements: list[Statement] = []
         paths = block.paths
+        size_heading = " ".join(paths[0])
+        sized = len(body) > 1 and self._language.size_column.search(size_heading)
         for row, section, label, flag in zip(
             body, block.sections, _stub_labels(body, block.stub), flags, strict=True
         ):
@@ -233,7 +254,9 @@ class TableReader:
                 self._labelled_row(row, section, label, paths, block.stub, lane)
             for statement in lane:
                 statement.tabulated = len(body) > 2 and is_numeric(text_of(row[0]))
-            statements += _keyed(lane, Key(), _extent(row), block.listing)
+                statement.size_heading = size_heading
+            size = text_of(row[0]) if sized and SIZES.fullmatch(text_of(row[0])) else ""
+            statements += _keyed(lane, Key(size=size), _extent(row), block.listing)
         return statements
 
     def _flag(self, cell: Cell | None) -> Supply | None:
@@ -270,7 +293,8 @@ class TableReader:
         ]
         # Under headings that name quantities the first cells are values too; otherwise just labels.
         is_record = any(self._vocabulary.meaning(path).attribute for path in paths[stub:] if path)
-        sized = bool(label) and is_numeric(label[0]) and not re.search(r"[A-Za-z°]", label[0])
+        sized = bool(label) and (is_numeric(label[0]) or SIZES.fullmatch(label[0]))
+        sized = sized and not re.search(r"[A-Za-z°]", label[0])
         corner, label = ((), label[1:]) if sized else (telling[0][-1:] if stub else (), label)
         for column, cell in cells:
             if column < stub:
@@ -310,6 +334,20 @@ class TableReader:
         return "excluded" if legend else "offered"
 
 
+def _labels_first(rows: list[Row]) -> list[Row]:
+    """A table of two columns whose values stand before their labels, turned round."""
+    pairs = [(text_of(row[0]), text_of(row[1])) for row in rows if len(filled(row)) == 2]
+    turned = [
+        value
+        for value, label in pairs
+        if re.fullmatch(r"\d[\d.,/]* ?[A-Za-z°%][\w./ ]{0,8}", value)
+        if re.fullmatch(r"[A-Za-z][A-Za-z ./()-]{3,40}", label)
+    ]
+    varied = len({value.lstrip("0123456789.,/ ") for value in turned}) > 1
+    is_turned = len(rows[0]) == 2 and varied and len(turned) > 0.7 * len(pairs)
+    return [row[::-1] for row in rows] if is_turned else rows
+
+
 def _with_section_rows(rows: list[Row]) -> list[Row]:
     """Among pairs of label and value, a bold label without a value heads a section."""
     if len(rows[0]) != 2 or len(filled(row[1] for row in rows)) < len(rows) / 2:
@@ -332,7 +370,7 @@ def _is_caption(row: Row) -> bool:
 
 def _keyed(lane: list[Statement], key: Key, extent: Box | None, listing: int) -> list[Statement]:
     for statement in lane:
-        statement.tags, statement.models = key.tags, key.models
+        statement.tags, statement.models, statement.size = key.tags, key.models, key.size
         statement.extent, statement.listing = extent, listing
     return lane
 
