@@ -87,7 +87,7 @@ def measure_build(tree: Path, scratch: Path, runs: int) -> None:
     def updatedb() -> None:
         (scratch / "plocate.db").unlink(missing_ok=True)
         unpruned = ["--prunepaths=", "--prunefs=", "--prunenames=", "--prune-bind-mounts=no"]
-        command = ["updatedb", "-l", "0", "-U", tree, "-o", scratch / "plocate.db", *unpruned]
+        command = ["updatedb", "-l0", "-U", str(tree), "-o", f"{scratch}/plocate.db", *unpruned]
         subprocess.run(command, check=True)
 
     def build() -> None:
