@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -84,6 +84,9 @@ class Choice:
     by_label: bool = False
     inclusive: bool = False
     coordination: bool = False
+    convertible: bool = False
+    is_kind: bool = False
+    families: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +129,8 @@ class Catalogue:
         synonyms = labels["synonyms"] | features["synonyms"]
         self.lexicon = Lexicon(labels | features | {"synonyms": synonyms})
         self.units = Units(_load(DATA / "units.toml"))
-        self.language = Language(_load(DATA / "language.toml") | _load(DATA / "clauses.toml"))
+        patterns = (_load(DATA / f"{name}.toml") for name in ("language", "clauses", "standards"))
+        self.language = Language({key: value for own in patterns for key, value in own.items()})
         self.attributes: dict[str, Attribute] = {}
         self.choices: dict[str, Choice] = {}
         self.families: dict[str, Family] = {}
@@ -228,7 +232,6 @@ class Catalogue:
             self.lexicon.phrase(part)[0]: self._words(names)
             for part, names in data["same_part"].items()
         }
-        self.implied = {self._words(w): self._words(by) for w, by in data["implied"].items()}
         for key, fields in data["choices"].items():
             self._add_choice(key, fields)
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.review.catalogue import Choice
-from core.review.lexicon import Terms
+from core.review.lexicon import Phrases, Terms
 from core.review.measures import Measure
 from core.review.model import Evidence
 from core.review.places import Place
+from core.review.quantities import Quantity
 from core.review.standards import Standard
 
 
@@ -23,6 +24,7 @@ class Listing:
     """Any one of these standards."""
 
     standards: tuple[Standard, ...]
+    parts: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,8 @@ class Pick:
     parts: frozenset[str] = frozenset()
     words: frozenset[str] = frozenset()
     forbidden: bool = False
+    wording: "Feature | None" = None
+    """The same demand as plain words, for a submittal that never names the choice."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +48,10 @@ class Feature:
     subject: frozenset[str] = frozenset()
     parts: frozenset[str] = frozenset()
     forbidden: bool = False
+    qualities: frozenset[str] = frozenset()
+    """Words that a match does not need, but whose opposite is a deviation: "factory installed"."""
+    count: int = 0
+    """How many are asked for, at least."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,12 +80,40 @@ Demand = Measure | Sides | Listing | Pick | Feature | Makers | Basis | Settled
 
 
 @dataclass(frozen=True, slots=True)
+class OfKind:
+    """Only units of these kinds, among those that `among` tells apart."""
+
+    kinds: frozenset[str]
+    among: Phrases[str]
+
+
+@dataclass(frozen=True, slots=True)
+class OfSize:
+    """Only units within these ends, which are in the base unit of the quantity's dimension."""
+
+    wording: str
+    quantity: Quantity
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, slots=True)
+class Tagged:
+    tags: tuple[str, ...]
+
+
+Restriction = OfKind | OfSize | Tagged
+
+
+@dataclass(frozen=True, slots=True)
 class Ask:
     name: str
     value: str
     demand: Demand
     conditional: bool = False
     """It holds only in circumstances that the rules cannot check."""
+    only_for: tuple[Restriction, ...] = ()
+    """The units that it binds, where that is not all of them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from core.documents.model import Document
 from core.review.catalogue import Catalogue, Family
 from core.review.demands import Makers
 from core.review.findings import Case, submitted_cases, unsubmitted_cases
+from core.review.judging.applicability import description_of
 from core.review.judging.dossier import Dossier, Readings
 from core.review.judging.identity import Identity
 from core.review.judging.judge import Judge
@@ -48,7 +49,8 @@ class EquipmentReview:
         submittal, vocabulary = self.submittal, self.vocabulary
         self.selections = self._of_submitted_schedules(roster(submittal, self.units, wishes))
         submitted = [s for s in self.selections if s.chosen_by != "not_submitted"]
-        scope = Scope(vocabulary, _identity(submittal, submitted), _description(submittal))
+        rows = [description_of(s.scheduled) for s in submitted if s.scheduled]
+        scope = Scope(vocabulary, _identity(submittal, submitted), _description(submittal), rows)
         clauses, spec_notices = spec_requirements(specs, scope, vocabulary)
         lists = [c.ask.demand for c in clauses if isinstance(c.ask.demand, Makers)]
         identity, readings = Identity(submittal, lists, vocabulary.language), Readings(vocabulary)

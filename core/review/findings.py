@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from core.review.demands import Basis, Makers, Pick, Requirement, Settled, Sides
+from core.review.gathering import gather_unstated
+from core.review.judging.applicability import as_it_binds
 from core.review.judging.cautions import other_conditions
 from core.review.judging.judge import Judge
 from core.review.judging.pairing import in_conflict, pair
@@ -119,33 +121,39 @@ def submitted_cases(
     by_clause: list[list[Case]] = [[] for _ in clauses]
     for judge in judges:
         selection = judge.dossier.selection
-        scheduled = selection.scheduled.requirements if selection.scheduled else []
-        pairs = pair(scheduled, clauses, judge.dossier.vocabulary)
+        listed = selection.scheduled.requirements if selection.scheduled else []
+        scheduled = [as_it_binds(requirement, judge.dossier) for requirement in listed]
+        own = [as_it_binds(clause, judge.dossier) for clause in clauses]
+        pairs = pair(scheduled, own, judge.dossier.vocabulary)
         judged = [(requirement, judge.verdict(requirement)) for requirement in scheduled]
         for index, (requirement, verdict) in enumerate(judged):
             if verdict.status == "complies":
                 verdict = verdict.doubted(
                     other_conditions(requirement, judged, judge.dossier.vocabulary.family.key)
                 )
-            both = [requirement, clauses[pairs[index]]] if index in pairs else [requirement]
+            both = [requirement, own[pairs[index]]] if index in pairs else [requirement]
             verdict = joint_verdict(both, [verdict, *map(judge.verdict, both[1:])], judge)
             cases.append(make_case(selection.tag, both, verdict, judge))
         paired = set(pairs.values())
-        for index, clause in enumerate(clauses):
-            if index not in paired:
-                by_clause[index].append(
-                    make_case(selection.tag, [clause], judge.verdict(clause), judge)
-                )
+        unpaired = [None if i in paired else (c, judge.verdict(c)) for i, c in enumerate(own)]
+        for alike, found in zip(by_clause, gather_unstated(unpaired), strict=True):
+            if found:
+                alike.append(make_case(selection.tag, found[:1], found[1], judge))
     for alike in by_clause:
-        if (
-            alone
-            and len(alike) == len(judges)
-            and len({_gist(case.finding) for case in alike}) == 1
-        ):
-            alike = alike[:1]
-            alike[0].finding.tag = None
-        cases += alike
+        cases += _once_if_alike(alike) if alone and len(alike) == len(judges) else _binding(alike)
     return cases
+
+
+def _once_if_alike(cases: list[Case]) -> list[Case]:
+    if len({_gist(case.finding) for case in cases}) != 1:
+        return _binding(cases)
+    cases[0].finding.tag = None
+    return cases[:1]
+
+
+def _binding(cases: list[Case]) -> list[Case]:
+    """A clause for some of the units needs no row for each of the others."""
+    return [case for case in cases if case.finding.status != "not_applicable"] or cases[:1]
 
 
 def _gist(finding: Finding) -> tuple[object, ...]:
@@ -153,6 +161,7 @@ def _gist(finding: Finding) -> tuple[object, ...]:
     return (
         finding.status,
         finding.reason,
+        finding.attribute,
         finding.submitted.value if decided and finding.submitted else None,
     )
 

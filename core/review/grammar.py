@@ -1,40 +1,35 @@
 """A sentence of a specification or a note, split into the single things that it asks for."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from core.review.demands import Ask, Feature, Listing, Pick, Settled, Sides
+from core.review.features import (
+    core_of,
+    feature_ask,
+    head_and_tail,
+    is_abstract,
+    parts_of,
+    shorten,
+)
 from core.review.labels import SIDE_WORDS, Path, Vocabulary
-from core.review.lexicon import Terms, fold
+from core.review.lexicon import fold
 from core.review.measures import Measure
 from core.review.mentions import Mention, mentions, phrases
+from core.review.picks import as_alternatives, options_asked, picks
 from core.review.prose import sentence_measures, subject_of
+from core.review.restrictions import sizes_in
 from core.review.standards import Standard, find_standards
 
-_METRIC_BRACKET = re.compile(
-    r"(?<=[\w.\"')]) ?\[[\d.,/ -]+ ?(?:mm|cm|m|kg|kpa|pa|kw|w|l/s|l|°?c|deg c|degrees c|bar)\]",
-    re.I,
-)
-_ASIDE = re.compile(
-    r",? unless otherwise \w+|,? as (?:a minimum|indicated|scheduled|shown)\b", re.I
-)
-_LEADING_VERB = re.compile(
-    r"^\W*(?:(?:shall|must|will|be|is|are|provide[ds]?|furnish(?:ed)?|include[ds]?|have|has|"
-    r"equip(?:ped)?|fitted|complete|suitable|designed|rated|capable|same as above|an?|the|each|"
-    r"units?|with|for|of|by|to|and|also|in addition)\b\W*)*",
-    re.I,
-)
-# More phrases than this are a narrative, which is one requirement, not a list of many.
-_MOST_FEATURES = 6
-_LONGEST_THING = 10
-_LABEL = re.compile(r"\b(?:label|listing mark)(?:ed)?\b(?! for)", re.I)
-_VERB = re.compile(r"\b(?:shall|must|will|is|are|can|may)\b", re.I)
-# "Hail guards shall be installed on the coil" asks for the guards.
-_PRESENCE = re.compile(
-    r"^(?:factory.)?(?:installed|provided|furnished|included|supplied|mounted|on|at|for|in|as|standard)\b",
-    re.I,
-)
-_LONGEST_NAME = 70
+__all__ = ["PAPERWORK", "picks", "read_sentence", "shorten"]
+
+PAPERWORK = "It asks for documents or services, not for a property of the product."
+_FIELD_WORK = "Field work, or another trade's."
+_POINTER = "It refers to other documents, or explains the schedule."
+_NOTHING = "It names nothing that a submittal could show."
+_UNEDITED = "The text still has unedited options or blanks. Ask the designer which applies."
+_LONGEST_POINTER = 110
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,93 +42,152 @@ class _Phrase:
     """It directly follows the sentence's subject and verb."""
 
 
-def shorten(text: str, longest: int = _LONGEST_NAME) -> str:
-    text = text.strip(" ,.;:-")
-    text = text.capitalize() if text.isupper() and len(text) > 5 else text[:1].upper() + text[1:]
-    return text if len(text) <= longest else text[:longest].rpartition(" ")[0] + "…"
-
-
 def read_sentence(sentence: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
     """Never empty: a sentence that asks nothing of the product says why."""
     language = vocabulary.language
-    text = _METRIC_BRACKET.sub("", fold(sentence))
-    name = shorten(subject_of(text, vocabulary) or text)
-    if language.specifier_note.search(text):
-        return [Ask(name, text, Settled("not_applicable", "A note to the specifier."))]
-    if language.unedited.search(text):
-        reason = "The text still has unedited options or blanks. Ask the designer which applies."
-        return [Ask(name, text, Settled("review", reason))]
-    asks: list[Ask] = []
+    text = language.metric_bracket.sub("", fold(sentence))
     subject = subject_of(text, vocabulary)
-    for index, clause in enumerate(_clauses(text)):
+    if language.specifier_note.search(text):
+        return [_excused(subject, text, "A note to the specifier.")]
+    if language.unedited.search(text):
+        excuse = _excuse(text.strip("[] "), subject, path, vocabulary)
+        settled = Settled("not_applicable", excuse) if excuse else Settled("review", _UNEDITED)
+        return [Ask(shorten(subject or text), text, settled)]
+    asks: list[Ask] = []
+    for index, clause in enumerate(filter(None, (c.strip() for c in text.split(";")))):
         # A later clause has the first one's subject: "Rating: 10 kA at 240 V; 65 kA at 480 V".
-        asks += _read_clause(clause, (*path, subject) if index and subject else path, vocabulary)
-    reason = "It names nothing that a submittal could show."
-    return _distinct(asks) or [Ask(name, text, Settled("not_applicable", reason))]
+        asks += _read_sized(clause, (*path, subject) if index and subject else path, vocabulary)
+    distinct = list({(ask.name, ask.value): ask for ask in asks}.values())
+    return distinct or [_excused(subject, text, _NOTHING)]
 
 
-def _clauses(text: str) -> list[str]:
-    return [clause.strip() for clause in text.split(";") if clause.strip(" .")]
+def _excused(subject: str, text: str, reason: str) -> Ask:
+    return Ask(shorten(subject or text), text, Settled("not_applicable", reason))
 
 
-def _distinct(asks: list[Ask]) -> list[Ask]:
-    return list({(ask.name, ask.value): ask for ask in asks}.values())
+def _read_sized(clause: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
+    """Read a clause without its "for units of 5 tons and larger", which limits all that it asks."""
+    sizes = sizes_in(clause, len(subject_of(clause, vocabulary)), vocabulary)
+    for _, start, end in reversed(sizes):
+        clause = f"{clause[:start].rstrip(' ,(')} {clause[end:].lstrip(' ,)')}"
+    asks = _read_clause(clause.replace(" :", ":").strip(" :"), path, vocabulary)
+    return [replace(ask, only_for=tuple(size for size, _, _ in sizes)) for ask in asks]
+
+
+def _excuse(clause: str, subject: str, path: Path, vocabulary: Vocabulary) -> str:
+    """Why a clause asks nothing of the product; empty if it may."""
+    language = vocabulary.language
+    if language.warranty.search(f"{' '.join(path)} {clause}"):
+        return ""
+    body = clause[len(subject) + 1 :].strip() if clause[len(subject) :][:1] == ":" else clause
+    # Under a product's heading, "Mount the motor on rails" is the factory's work.
+    by_verb = language.field_verb.match(body) or (not path and language.site_verb.match(body))
+    if (by_verb or language.field_work.search(clause)) and not language.factory_work.search(clause):
+        return _FIELD_WORK
+    if language.paperwork.search(body) and not language.factory_proof.search(body):
+        return PAPERWORK
+    return _NOTHING if language.generality.search(clause) else ""
+
+
+def _subject_and_body(clause: str, vocabulary: Vocabulary) -> tuple[str, int]:
+    """What a clause speaks of, and where what it says of that starts."""
+    subject = subject_of(clause, vocabulary)
+    order = vocabulary.language.imperative.match(clause)
+    if not order or clause[len(subject) :].startswith(":"):
+        return subject, len(subject)
+    thing = order["thing"] or ""
+    core = core_of(thing, vocabulary)
+    # "Provide motors with overloads" takes the motors for granted; "Provide a curb with..." not.
+    is_given = (
+        not order["supplies"]
+        or not core
+        or re.match(r"(?i)(?:each|all|the) ", thing)
+        or (len(core) == 1 and thing.lower().endswith("s") and vocabulary.parts_in(core))
+    )
+    return (thing, order.end()) if thing and is_given else ("", 0)
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    return pattern.sub(lambda found: " " * len(found[0]), text)
 
 
 def _read_clause(clause: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
     language = vocabulary.language
-    subject = subject_of(clause, vocabulary)
-    body = clause[len(subject) :].lstrip(":- ")
-    is_label = clause[len(subject) :].startswith(":")
-    if is_label and language.modal.search(body) and subject_of(body, vocabulary):
+    subject, start = _subject_and_body(clause, vocabulary)
+    body = clause[start:].lstrip(":- ")
+    if clause[start:].startswith(":") and _has_own_subject(body, vocabulary):
         # "Heat exchanger: Tubes shall be..." has a heading and a subject of its own.
         return _read_clause(body, (*path, subject), vocabulary)
-    name = shorten(subject or clause)
-    if any(language.field_work.search(text) for text in (clause, body)) and not (
-        language.factory_work.search(clause) or "warrant" in f"{path} {clause}".lower()
-    ):
-        return [Ask(name, clause, Settled("not_applicable", "Field work, or another trade's."))]
+    if excuse := _excuse(clause, subject, path, vocabulary):
+        return [_excused(subject, clause, excuse)]
     if banned := language.prohibition.search(clause):
-        target = (clause[: banned.start()] or clause[banned.end() :]).strip(" .")
-        return _prohibition(target, clause, path, vocabulary)
-    measures = sentence_measures(path, clause, vocabulary)
-    standards = find_standards(clause, language)
-    pointing = language.pointer.search(clause) or language.pointer.search(body)
-    if (
-        pointing
-        and not measures
-        and not _offers_choice(clause[: pointing.start()], path, vocabulary)
-    ):
-        if pointing.start() == 0 or (len(clause) < 110 and not standards):
-            reason = "It refers to other documents, or explains the schedule."
-            return [Ask(name, clause, Settled("not_applicable", reason))]
+        return _prohibition(banned, path, vocabulary)
+    text = _blanked(language.exception, clause)
+    measures = _measures(text, path, vocabulary)
+    if not measures and _only_points(text, body, path, vocabulary):
+        return [_excused(subject, clause, _POINTER)]
+    asks = _amounts(measures, text, subject, vocabulary)
     context = (*path, subject) if subject else path
-    asks = _amounts(measures, clause, subject, vocabulary)
-    asks += [_listing([s]) for s in standards if s.end <= len(subject) and s.number]
-    numbered_subject = any(m.quantity.start < len(subject) for m in measures)
-    features: list[Ask] = []
-    for begin, end in phrases(clause[len(subject) :]):
-        start, stop = len(subject) + begin, len(subject) + end
-        phrase = _Phrase(
-            _LEADING_VERB.sub("", _ASIDE.sub("", clause[start:stop]).strip(" :,.-")),
+    named_first = (s for s in find_standards(text, language) if s.end <= start and s.number)
+    asks += [_listing([standard], context, vocabulary) for standard in named_first]
+    for phrase in _phrases(text, start, context, measures, vocabulary):
+        asks += _read_phrase(phrase, vocabulary)
+    labels = (f"{label}:" for label in path[-1:])
+    conditional = any(map(language.conditional.search, (text, *labels)))
+    return [replace(ask, conditional=conditional) for ask in as_alternatives(asks)]
+
+
+def _has_own_subject(body: str, vocabulary: Vocabulary) -> bool:
+    language = vocabulary.language
+    is_sentence = language.modal.search(body) or language.imperative.match(body)
+    return bool(is_sentence and _subject_and_body(body, vocabulary)[0])
+
+
+def _measures(text: str, path: Path, vocabulary: Vocabulary) -> list[Measure]:
+    measures = sentence_measures(path, text, vocabulary)
+    warranted = vocabulary.language.warranty.search(f"{' '.join(path)} {text}")
+    if not warranted or any(measure.key == "warranty" for measure in measures):
+        # What fails "within five years" is warranted for at least that long.
+        return [replace(m, limit=None) if m.key == "warranty" else m for m in measures]
+    # Under a warranty, a period is its length, however the sentence leads up to it.
+    period = vocabulary.language.period.search(text)
+    return sentence_measures(path, f"Warranty: {period[0]}", vocabulary) if period else measures
+
+
+def _only_points(text: str, body: str, path: Path, vocabulary: Vocabulary) -> bool:
+    """Whether a clause leaves everything to another document: "Size as indicated"."""
+    language = vocabulary.language
+    pointing = language.pointer.search(text) or language.pointer.search(body)
+    if not pointing:
+        return False
+    before = pointing.string[: pointing.start()]
+    if len(mentions(before, path, vocabulary)) == 1 and " or " not in before.lower():
+        return False
+    return not before or (len(text) < _LONGEST_POINTER and not find_standards(text, language))
+
+
+def _phrases(
+    text: str, start: int, context: Path, measures: list[Measure], vocabulary: Vocabulary
+) -> Iterator[_Phrase]:
+    language = vocabulary.language
+    standards = find_standards(text, language)
+    plain = text[:start] + _blanked(language.aside, text[start:])
+    has_subject = start > 0 and not any(m.quantity.start < start for m in measures)
+    for index, span in enumerate(phrases(plain[start:])):
+        begin, end = start + span[0], start + span[1]
+        yield _Phrase(
+            " ".join(language.leading_verb.sub("", plain[begin:end]).strip(" :,.-").split()),
             context,
-            [standard for standard in standards if start <= standard.start < stop],
-            measured=any(start <= m.quantity.start < stop for m in measures),
-            is_predicate=begin == 0 and bool(subject) and not numbered_subject,
+            [standard for standard in standards if begin <= standard.start < end],
+            measured=any(begin <= m.quantity.start < end for m in measures),
+            is_predicate=has_subject and index == 0,
         )
-        for ask in _read_phrase(phrase, vocabulary):
-            (features if isinstance(ask.demand, Feature) else asks).append(ask)
-    asks += _without_fragments(features, name, context, vocabulary)
-    conditional = bool(
-        language.conditional.search(clause)
-        or any(language.conditional.search(part + ":") for part in path[-1:])
-    )
-    return [replace(ask, conditional=conditional) for ask in asks]
-
-
-def _offers_choice(text: str, path: Path, vocabulary: Vocabulary) -> bool:
-    """Whether words before "as indicated" ask for one definite thing."""
-    return len(mentions(text, path, vocabulary)) == 1 and " or " not in text.lower()
+    if has_subject and language.presence.fullmatch(plain[start:].strip(" .")):
+        # "Hail guards shall be installed on the coil" asks for the guards.
+        yield _Phrase(context[-1], context[:-1], [], measured=False, is_predicate=False)
+    for standard in standards:
+        if standard.number and not plain[standard.start : standard.end].strip():
+            yield _Phrase(standard.text, context, [standard], measured=False, is_predicate=False)
 
 
 def _amounts(
@@ -143,165 +197,82 @@ def _amounts(
     asks = [_amount(m, subject, vocabulary) for m in measures if len(sides) < 2 or m not in sides]
     if len(sides) > 1:
         value = clause[sides[0].quantity.start : sides[-1].quantity.end]
-        asks.append(
-            Ask(
-                shorten(subject or clause),
-                value,
-                Sides(tuple(replace(side, limit=sides[0].limit) for side in sides)),
-            )
-        )
+        limited = tuple(replace(side, limit=sides[0].limit) for side in sides)
+        asks.append(Ask(shorten(subject or clause), value, Sides(limited)))
     return asks
-
-
-def _without_fragments(
-    features: list[Ask], name: str, context: Path, vocabulary: Vocabulary
-) -> list[Ask]:
-    """Keep the phrases that name a thing. The rest of a narrative is one requirement together."""
-
-    def names_a_thing(ask: Ask) -> bool:
-        assert isinstance(ask.demand, Feature)
-        terms = ask.demand.wordings[0]
-        short = len(ask.value.split()) <= _LONGEST_THING and not _VERB.search(ask.value)
-        return short and (len(terms) > 1 or len(features) <= 2 or bool(vocabulary.parts_in(terms)))
-
-    things = (
-        [ask for ask in features if names_a_thing(ask)] if len(features) <= _MOST_FEATURES else []
-    )
-    rest = [ask for ask in features if ask not in things]
-    if len(rest) < 2:
-        return features
-    value = ", ".join(ask.value for ask in rest)
-    whole = Feature((_core(value, vocabulary),), parts=_parts(context, vocabulary))
-    return [
-        *things,
-        Ask(f"{name}: {shorten(value, 40).lower()}" if len(name) < 35 else name, value, whole),
-    ]
 
 
 def _amount(measure: Measure, subject: str, vocabulary: Vocabulary) -> Ask:
     attribute = measure.meaning.attribute
-    name = shorten(subject or _LEADING_VERB.sub("", measure.name) or measure.value)
+    nearest = vocabulary.language.leading_verb.sub("", measure.name)
+    name = shorten(subject if core_of(subject, vocabulary) else nearest or measure.value)
     if attribute:
         plain = not set(vocabulary.content(subject)) - vocabulary.own_names - attribute.vocabulary
         name = attribute.name if plain else f"{shorten(subject, 45)}: {attribute.name.lower()}"
     return Ask(name, measure.value, measure)
 
 
-def _listing(standards: list[Standard]) -> Ask:
+def _listing(standards: list[Standard], context: Path, vocabulary: Vocabulary) -> Ask:
     value = " or ".join(standard.text for standard in standards)
-    return Ask(f"Conformance to {value}", value, Listing(tuple(standards)))
+    name = f"Conformance to {value}"
+    if all(vocabulary.language.installation_codes.search(s.text) for s in standards):
+        return Ask(name, value, Settled("not_applicable", "That code governs the installation."))
+    parts = parts_of(context[-1:], vocabulary, beyond_body=True)
+    return Ask(name, value, Listing(tuple(standards), parts))
 
 
-def _parts(context: Path, vocabulary: Vocabulary) -> frozenset[str]:
-    named = (
-        vocabulary.parts_in(vocabulary.content(part)) - vocabulary.own_names
-        for part in reversed(context)
-    )
-    return next(filter(None, named), frozenset())
-
-
-def _core(text: str, vocabulary: Vocabulary) -> Terms:
-    """The terms that a matching passage must have."""
-    terms = vocabulary.content(text)
-    ignored = vocabulary.lexicon.soft | vocabulary.own_names | {"minimum", "maximum"}
-    return tuple(dict.fromkeys(term for term in terms if term not in ignored))
+def _listings(phrase: _Phrase, vocabulary: Vocabulary) -> list[Ask]:
+    """A numbered standard says more than the bare name of the body that lists to it."""
+    cited = [standard for standard in phrase.cited if standard.number] or phrase.cited
+    either = len(cited) > 1 and re.search(r"(?i)\bor\b|/", phrase.text)
+    groups = [cited] if either else [[standard] for standard in cited]
+    context = (*phrase.context, phrase.text) if not phrase.is_predicate else phrase.context
+    context = context if parts_of(context[-1:], vocabulary) else phrase.context
+    return [_listing(group, context, vocabulary) for group in groups]
 
 
 def _read_phrase(phrase: _Phrase, vocabulary: Vocabulary) -> list[Ask]:
     text, context = phrase.text, phrase.context
-    subject = context[-1] if context else ""
-    numbered = [standard for standard in phrase.cited if standard.number]
-    either = len(numbered) > 1 and re.search(r"\bor\b|/", text, re.I)
-    asks = [_listing(group) for group in ([numbered] if either else [[s] for s in numbered])]
-    tail = vocabulary.language.tail.search(f" {text} ")
-    head, rest = (text[: tail.start()], text[tail.start() :]) if tail else (text, "")
-    core = _core(head, vocabulary)
-    subject_terms = _core(subject, vocabulary)
-    asks_for_subject = phrase.is_predicate and not core and _PRESENCE.search(text or "provided")
-    # One word before a preposition is seldom the thing itself: "supported by ceramic bushings".
-    if not asks_for_subject and len(core) < 2 and not vocabulary.parts_in(core):
-        head, rest, core = text, "", _core(text, vocabulary)
-    named = []
-    if not vocabulary.language.negation.search(text):
-        # "Listed for wet locations" asks for what follows the "for".
-        later = [
-            m
-            for m in mentions(rest, context, vocabulary)
-            if m.choice.alone and not m.choice.by_part
-        ]
-        named = mentions(head, context, vocabulary) or later
-    if phrase.is_predicate:
-        spoken_of = frozenset().union(
-            *(
-                vocabulary.parts_in(vocabulary.content(part))
-                for part in context[-2:]
-                if len(part.split()) <= 4 and not part.isupper() or part is subject
-            )
-        )
-        named = [
-            replace(mention, parts=mention.parts | spoken_of)
-            if _is_said_of_subject(mention, subject, vocabulary)
-            else mention
-            for mention in named
-        ]
-    asks += picks(named, text, context, vocabulary)
-    if phrase.measured or numbered:
+    named = options_asked(text, context, phrase.is_predicate, vocabulary)
+    asks = [*_listings(phrase, vocabulary), *picks(named, text, context, vocabulary)]
+    if phrase.measured or any(standard.number for standard in phrase.cited):
         return asks
-    if asks_for_subject and subject_terms and not phrase.cited:
-        return [*asks, Ask(shorten(subject), subject, Feature((subject_terms,)))]
+    if phrase.is_predicate and vocabulary.language.placement.match(text):
+        return asks
+    if is_abstract(text, vocabulary) or not _says_more(phrase, named, vocabulary):
+        return asks
+    return [*asks, feature_ask(text, context, vocabulary)]
+
+
+def _says_more(phrase: _Phrase, named: list[Mention], vocabulary: Vocabulary) -> bool:
+    """Whether a phrase asks for something besides its options and its standards."""
+    if not named and not phrase.cited:
+        return True
+    head = head_and_tail(phrase.text, vocabulary)[0]
     explained = {t for m in named for t in (*m.terms, *m.choice.about, *" ".join(m.parts).split())}
-    explained |= {term for standard in phrase.cited for term in vocabulary.content(standard.text)}
-    if not set(core) - explained or (phrase.cited and _LABEL.search(text)):
-        return [*asks, _listing(phrase.cited)] if phrase.cited else asks
-    parts = vocabulary.parts_in(vocabulary.content(rest)) or _parts(context, vocabulary)
-    name = shorten(text)
-    if subject_terms and len(name) + len(subject) < _LONGEST_NAME:
-        name = f"{shorten(subject)}: {text.lower() if text.isupper() else text}"
-    return [
-        *asks,
-        Ask(name, text, Feature(_wordings(head, vocabulary), frozenset(subject_terms), parts)),
-    ]
-
-
-def _is_said_of_subject(mention: Mention, subject: str, vocabulary: Vocabulary) -> bool:
-    """ "Condenser shall be a double wall heat exchanger" names one part twice."""
-    return mention.choice.any_part or mention.parts <= vocabulary.parts_in(
-        vocabulary.content(subject)
+    explained.update(term for m in named for term in vocabulary.content(m.option))
+    explained.update(term for s in phrase.cited for term in vocabulary.content(s.text))
+    rest = " ".join(
+        word for word in re.findall(r"\w+", head) if not set(vocabulary.content(word)) <= explained
     )
+    unexplained = set(core_of(head, vocabulary)) - explained
+    return bool(unexplained) and not is_abstract(rest, vocabulary)
 
 
-def _wordings(head: str, vocabulary: Vocabulary) -> tuple[Terms, ...]:
-    """The alternatives of "ball or roller bearings", each with the noun that they share."""
-    ways = tuple(filter(None, (_core(way, vocabulary) for way in re.split(r"(?i)\bor\b", head))))
-    if len(ways) > 1 and len(ways[0]) == 1 < len(ways[-1]):
-        return (*(way + ways[-1][-1:] for way in ways[:-1]), ways[-1])
-    return ways
-
-
-def picks(named: list[Mention], value: str, context: Path, vocabulary: Vocabulary) -> list[Ask]:
-    """One requirement for each choice that is named; several of its options are alternatives."""
-    asks = []
-    for choice in dict.fromkeys(mention.choice for mention in named):
-        own = [mention for mention in named if mention.choice is choice]
-        parts = frozenset().union(*(mention.parts for mention in own))
-        words = frozenset(term for part in context[-2:] for term in _core(part, vocabulary))
-        name = choice.name
-        if choice.by_part and parts:
-            name = f"{vocabulary.part_names(parts)}: {choice.name.lower()}"
-        pick = Pick(choice, frozenset(mention.option for mention in own), parts, words)
-        asks.append(Ask(shorten(name), value, pick))
-    return asks
-
-
-def _prohibition(target: str, clause: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
-    name = f"Not acceptable: {shorten(target, 55)}"
+def _prohibition(banned: re.Match[str], path: Path, vocabulary: Vocabulary) -> list[Ask]:
+    clause = banned.string
+    target = (banned["after"] or banned["named"] or clause[: banned.start()]).strip(" .")
+    if banned["after"] and banned.start():
+        path = (*path, clause[: banned.start()].strip())
+    name, core = f"Not acceptable: {shorten(target, 55)}", core_of(target, vocabulary)
     named = mentions(target, path, vocabulary)
+    # "Unpainted galvanized cabinets" bars galvanized ones only if they are also unpainted.
+    narrower = _says_more(_Phrase(target, path, [], False, False), named, vocabulary)
     asks = [
-        Ask(name, clause, replace(ask.demand, forbidden=True))
+        Ask(name, clause, replace(ask.demand, forbidden=True), conditional=narrower)
         for ask in picks(named, clause, path, vocabulary)
         if isinstance(ask.demand, Pick)
     ]
-    core = _core(target, vocabulary)
-    if asks or not core or core[0] in ("alloy", "substitut"):
+    if asks or is_abstract(target, vocabulary):
         return asks
-    return [Ask(name, clause, Feature((core,), parts=_parts(path, vocabulary), forbidden=True))]
+    return [Ask(name, clause, Feature((core,), parts=parts_of(path, vocabulary), forbidden=True))]

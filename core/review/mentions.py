@@ -2,37 +2,63 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from core.review.catalogue import Choice
 from core.review.labels import Path, Vocabulary
 from core.review.lexicon import Terms
 
+Span = tuple[int, int]
+
 _BREAK = re.compile(
-    r"[;•]|,(?!\d)(?! or\b)|\s(?:and|with|w/|plus|including|in an?|as well as)\s|\sw/", re.I
+    r"[;•]|,(?!\d)(?! or\b)|\s(?:and|with|w/|plus|including|using|in an?|as well as)\s|\sw/", re.I
 )
+# What stands before an "and", a "with" or a comma that joins one idea.
 _ONE_IDEA = re.compile(
-    r"\b(?:t|temperature|pressure|plate|shell|tube|slip|lead|accordance|conformance|compliance|"
-    r"compl(?:y|ies|ying)|compatible|listed|built|inlet|supply|hot|parts|between \S+)$",
+    r"(?:\b(?:t|temperature|pressure|plate|shell|tube|slip|lead|accordance|conformance|compliance|"
+    r"compl(?:y|ies|ying)|compatible|listed|built|inlet|supply|hot|parts|core|open|over|line|"
+    r"statically|factory.assembled|use|between \S+)|\w-) (?:and|with) $"
+    r"|(?:totally.enclosed|nema 250|ul 50e?),$",
     re.I,
 )
+_WITH = re.compile(r"\s(?:with|w/)", re.I)
+_LOOKBACK = 30
+_LONGEST_ALTERNATIVE = 3
 _PART_REACH = 3
-# Under a heading that says only "type", these choices are what is meant.
+# Under a heading that says only "type", the choices that are a product's kind are what is meant.
 _BARE_LABELS = frozenset({"typ", "styl"})
-_KINDS = frozenset({"fan", "condensing", "mounting"})
 
 
-def phrases(sentence: str) -> list[tuple[int, int]]:
+@lru_cache(maxsize=16384)
+def phrases(sentence: str) -> tuple[Span, ...]:
     """The spans between commas and conjunctions, keeping pairs such as "plate and frame"."""
     spans, start = [], 0
     for cut in _BREAK.finditer(sentence):
-        paired = cut[0].strip().lower() in ("and", "with") and _ONE_IDEA.search(
-            sentence, start, cut.start()
-        )
-        if paired:
-            continue
-        spans.append((start, cut.start()))
-        start = cut.end()
-    return [span for span in (*spans, (start, len(sentence))) if sentence[slice(*span)].strip()]
+        if not _ONE_IDEA.search(sentence, max(0, cut.start() - _LOOKBACK), cut.end()):
+            spans.append((start, cut.start()))
+            start = cut.end()
+    spans = [span for span in (*spans, (start, len(sentence))) if sentence[slice(*span)].strip()]
+    return tuple(_with_alternatives_joined(spans, sentence))
+
+
+def leading_name(text: str) -> str:
+    """The thing that an entry goes on to describe: the pan of "Drain pan, 304 stainless"."""
+    name, comma, _ = text.partition(", ")
+    is_name = len(name.split()) <= _LONGEST_ALTERNATIVE + 1 and not re.search(r"\d", name)
+    return name if comma and is_name else ""
+
+
+def _with_alternatives_joined(spans: list[Span], sentence: str) -> list[Span]:
+    """Make one phrase of "brass, iron, or aluminum case"."""
+    joined: list[Span] = []
+    for start, end in spans:
+        listed = ", or " in sentence[start:end].lower()
+        while listed and joined and sentence[joined[-1][1] : start] == ",":
+            if len(sentence[slice(*joined[-1])].split()) > _LONGEST_ALTERNATIVE:
+                break
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,43 +75,61 @@ def mentions(phrase: str, context: Path, vocabulary: Vocabulary) -> list[Mention
     """The options that a phrase names. `context` is its label or subject, nearest last."""
     terms = vocabulary.lexicon.terms(phrase)
     found = [
-        (choice, span)
+        (choice, start, end, option)
         for choice in vocabulary.choices_starting(terms)
-        for span in choice.options.spans(terms)
+        if not choice.families or vocabulary.family.key in choice.families
+        for start, end, option in choice.options.spans(terms)
+        if option
     ]
     if not found:
         return []
     labels = [vocabulary.lexicon.terms(part) for part in context if part]
-    label = set(labels[-1]) if labels else set()
     around = set(terms).union(*labels[-2:])
-    # The tube of a fire-tube boiler is not a part that is being described.
+    heads = (vocabulary.lexicon.terms(_WITH.split(label)[0]) for label in reversed(context))
+    inherited = next(filter(None, map(vocabulary.parts_in, heads)), frozenset())
+    counted = [
+        (choice, start, end, option, labelled)
+        for choice, start, end, option in found
+        for labelled in [_is_labelled(choice, labels)]
+        if labelled or (not choice.labelled and (choice.alone or choice.about & around))
+    ]
+    parts = _parts_outside(terms, [(s, e) for c, s, e, _, _ in counted], vocabulary)
+    named = [
+        Mention(choice, option, terms[start:end], _described(parts, end) or inherited, labelled)
+        for choice, start, end, option, labelled in counted
+    ]
+    return named if " or " in phrase.lower() else [m for m in named if not _is_refined(m, named)]
+
+
+def _is_labelled(choice: Choice, labels: list[Terms]) -> bool:
+    nearest = set(labels[-1]) if labels else set()
+    if choice.is_kind and nearest and nearest <= _BARE_LABELS:
+        return True
+    return bool(choice.about & (nearest.union(*labels[-2:]) if choice.labelled else nearest))
+
+
+def _is_refined(mention: Mention, named: list[Mention]) -> bool:
+    """Whether a narrower option stands beside it, as 316 does in "stainless, Type 316"."""
+    narrower = mention.choice.vague.get(mention.option, ())
+    return any(other.option in narrower for other in named)
+
+
+def _parts_outside(
+    terms: Terms, options: list[Span], vocabulary: Vocabulary
+) -> list[tuple[int, int, str]]:
+    """The parts that a phrase names. The tube of a fire-tube boiler is not one."""
     bare = list(terms)
-    for _, (start, end, _) in found:
+    for start, end in options:
         if end - start > 1:
             bare[start:end] = ["_"] * (end - start)
-    parts = list(vocabulary.catalogue.parts.spans(tuple(bare)))
-    inherited = next(filter(None, map(vocabulary.parts_in, reversed(labels))), frozenset())
-    result = []
-    for choice, (start, end, option) in found:
-        labelled = bool(choice.about & (label.union(*labels[-2:]) if choice.labelled else label))
-        labelled = labelled or (label <= _BARE_LABELS and bool(label) and choice.key in _KINDS)
-        if labelled or (not choice.labelled and (choice.alone or choice.about & around)):
-            own = _described(parts, end) or frozenset(part for _, _, part in parts)
-            result.append(Mention(choice, option, terms[start:end], own or inherited, labelled))
-    # "Type 316 stainless" names one option, not also the broad one that would accept any other.
-    return [
-        mention
-        for mention in result
-        if " or " in phrase.lower()
-        or not any(other.option in mention.choice.vague.get(mention.option, ()) for other in result)
-    ]
+    return list(vocabulary.catalogue.parts.spans(tuple(bare)))
 
 
 def _described(parts: list[tuple[int, int, str]], after: int) -> frozenset[str]:
-    """The run of part names that follows an adjective: "stainless coil casing"."""
+    """The run of part names after an adjective, "stainless coil casing", or else all of them."""
     run, reach = set(), after + _PART_REACH
     for start, end, part in parts:
         if after <= start < reach:
             run.add(part)
             reach = end + 1
-    return frozenset(run)
+    return frozenset(run or (part for _, _, part in parts))

@@ -1,16 +1,36 @@
 """Designations of standards and listings: UL 174, ANSI Z21.13/CSA 4.9, ASME Section IV."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from core.review.catalogue import Language
 
 _ROMAN = {"i": "1", "iv": "4", "viii": "8", "ix": "9", "x": "10"}
-_RENAMED = {"ari": "ahri", "iesna": "ies", "cul": "ul", "culus": "ul", "ulc": "ul", "cetlus": "etl"}
 # They publish or adopt other bodies' standards, so their name alone tells no two apart.
 _ADOPTERS = frozenset({"ansi", "can"})
+# Without a number these are ordinary words, or names that promise nothing.
+_NEED_A_NUMBER = _ADOPTERS | {"en", "hi", "din", "nema", "astm", "iso", "iec", "ies", "aws", "doe"}
+# Their numbers have parts, where those of other bodies end in an edition's year.
+_HAVE_PARTS = frozenset({"ul", "iec", "iso", "en", "csa"})
 _WRITTEN_OUT = re.compile(r"underwriters'? laborator(?:y|ies)(?:,? inc\.?)?(?: \(ul\))?", re.I)
+_NUMBER = (
+    r"(?P<number>(?:(?-i:[A-Z]{1,3})[ -]?|[a-z]{1,3}-?)?(?!\d/\d)\d+(?:[.-]\d+)*[a-z]?)"
+    r"(?![\w\"%°]|[.,]\d)"
+    r"(?![ -]?(?:percent|inch|in\.|psi|volts?\b|v\b|amp|year|hour|deg|gauge|hp\b))"
+)
+_LINKING_WORDS = (
+    r"(?:[ :]+(?:listed|listing|certified|recognized|approved|tested|labeled|and|to|per|under|"
+    r"safety|standards?|std\.?|rule|no\.?|publication|specification))*"
+)
+_ANOTHER = (
+    rf"(?P<joint> ?/ ?|,? (?:and|&|or) |, ?){_NUMBER}"
+    r"(?=$|[,;.)/]| \(| (?-i:[A-Z][a-z]{3})"
+    r"| (?:and|or|&|listed|certif|compl|standard|approved|for|as|in)\w*\b)"
+)
+# Letters before a number that are another body's name, or an ingress rating.
+_OTHER_NAME = re.compile(r"ul|csa|nsf|ie[cs]|iso|en|fm|api|ari|i[pk]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,34 +51,83 @@ class Standard:
 
 @lru_cache(maxsize=4)
 def _designation(bodies: str) -> re.Pattern[str]:
-    body = rf"(?:c?(?:{bodies})(?:us)?|CAN)"
+    body = rf"(?:c?(?:UL|ETL|CSA)(?:[ -]?us\b)?|{bodies})"
     return re.compile(
-        rf"(?<![\w.-])(?P<bodies>{body}(?: ?[/\\] ?{body})*)(?![a-z])"
-        r"(?:[ -]?(?:(?:BPVC|boiler (?:and|&) pressure vessel code|code),? )?"
-        r"(?:(?:sec(?:tion|\.)?|BPVC-) ?(?P<section>[IVX]+)\b"
-        r"|(?:(?:standard|std\.?|rule|no\.?|listed) )?"
-        r"(?P<number>(?:(?-i:[A-Z]{1,3})[ -]?|[a-z]{1,3}-?)?\d+(?:[.-]\d+)*[a-z]?)(?![\w\"%/]\d?)"
-        r"(?! ?(?:percent|inch|in\b|psi|volt|year))))?",
+        rf"(?<![\w.-])(?P<bodies>(?:CAN[/-])?{body}(?: ?[/\\] ?(?:{body}|CAN))*)(?![a-z])"
+        r"(?:(?:[ -](?:BPVC|B&PV code|(?:boiler (?:and|&) )?pressure vessel code|code))?"
+        r"[ ,:(-]{0,3}(?:sec(?:tion|t?\.)? ?|(?<=BPVC)[-.])(?P<section>[IVX]+|[148])\b"
+        r"|(?<=ASME) (?P<roman>IV|VIII)\b"
+        rf"|{_LINKING_WORDS}:?[ -]?(?:C22\.2,? no\.? ?)?(?!{body}[ -]?\d){_NUMBER})?",
         re.I,
     )
 
 
 @lru_cache(maxsize=16384)
 def find_standards(text: str, language: Language) -> tuple[Standard, ...]:
-    """Every designation in folded text."""
+    """Every designation in folded text, in order."""
+    phrased = list(_phrased(text, language))
+    designated = list(_designated(text, language))
+    numbered = [s for s in designated if s.number and not any(_covers(p, s) for p in phrased)]
+    phrased = [p for p in phrased if not any(_covers(s, p) for s in numbered)]
+    bare = [s for s in designated if not s.number and not any(_covers(p, s) for p in phrased)]
+    return tuple(sorted((*phrased, *numbered, *bare), key=lambda standard: standard.start))
+
+
+def _covers(one: Standard, other: Standard) -> bool:
+    return one.start <= other.start < one.end
+
+
+def _phrased(text: str, language: Language) -> Iterator[Standard]:
+    if not language.standard_phrase_cue.search(text):
+        return
+    for pattern, body, number in language.source["standard_phrases"]:
+        for match in re.finditer(rf"(?i)(?<![\w-])(?:{pattern})(?!\w)", text):
+            ending = "".join(match.groups())
+            yield Standard(frozenset({body}), number + ending, match[0], *match.span())
+
+
+def _designated(text: str, language: Language) -> Iterator[Standard]:
     spelled = _WRITTEN_OUT.sub(lambda name: "UL".rjust(len(name[0])), text)
-    found: list[Standard] = []
     for match in _designation(language.source["standards"]).finditer(spelled):
-        names = re.split(r" ?[/\\] ?", match["bodies"].lower())
-        bodies = frozenset(_RENAMED.get(name, name) for name in names)
-        section = (match["section"] or "").lower()
-        number = re.sub(r"(?<=\d)-(?:19|20)\d\d$", "", match["number"] or "")
+        bodies = frozenset(_body(name, language) for name in re.split(r"[/\\]", match["bodies"]))
+        section = (match["section"] or match["roman"] or "").lower()
+        number = _plain(match["number"] or "", bodies)
         number = f"section{_ROMAN.get(section, section)}" if section else number
-        number = re.sub(r"[ -]", "", number.lower())
-        if "nema" in bodies and (not number or number[0].isdigit()):
-            continue  # an enclosure type or a motor grade
-        if not number and (bodies <= _ADOPTERS or bodies & {"en", "hi", "din", "cen", "chi"}):
-            continue  # ordinary words, or a name that promises nothing
-        printed = text[match.start() : match.end()] if spelled is text else match[0].strip()
-        found.append(Standard(bodies, number, printed, *match.span()))
-    return tuple(found)
+        if "nema" in bodies and (number[:1].isdigit() or number.startswith("type")):
+            continue  # an enclosure type
+        if not number and bodies <= _NEED_A_NUMBER:
+            continue
+        if bodies <= _ADOPTERS and number.isdigit():
+            continue  # a flange class or a colour
+        standard = Standard(bodies, number, match[0].strip(), *match.span())
+        yield standard
+        if match["number"]:
+            yield from _listed_after(standard, match["bodies"], spelled)
+
+
+def _body(name: str, language: Language) -> str:
+    name = re.sub(r"^c?(ul|etl|csa)(?:us)?$|^can(?=\w)", r"\1", re.sub(r"\W", "", name.lower()))
+    return str(language.source["renamed_bodies"].get(name, name))
+
+
+def _plain(number: str, bodies: frozenset[str]) -> str:
+    """A number without its edition, its metric twin's letter, or punctuation."""
+    number = re.sub(r"(?<=\d)-(?:19|20)\d\d[a-z]?$", "", number.lower())
+    if bodies.isdisjoint(_HAVE_PARTS):
+        number = re.sub(r"(?<=\d)-\d\d[a-z]?$", "", number)
+    if "astm" in bodies:
+        number = number.removesuffix("m")
+    return re.sub(r"[ -]|(?<![\d.])0+(?=\d)", "", number)
+
+
+def _listed_after(first: Standard, body: str, text: str) -> Iterator[Standard]:
+    """The numbers that share a body's name: "NSF 61 and 372", "AHRI 550/590"."""
+    another, end = re.compile(_ANOTHER, re.I), first.end
+    while match := another.match(text, end):
+        number = _plain(match["number"], first.bodies)
+        is_year = re.fullmatch(r"(?:199|20[0-3])\d", number) and "ul" not in first.bodies
+        unlike = number[0].isalpha() != first.number[0].isalpha() or len(number) < 2
+        if unlike or is_year or _OTHER_NAME.match(number):
+            return
+        printed, end = f"{body} {match['number']}", match.end()
+        yield replace(first, number=number, text=printed, start=match.start("number"), end=end)

@@ -10,7 +10,7 @@ from core.review.cells import cell_measures
 from core.review.labels import Vocabulary
 from core.review.lexicon import Terms
 from core.review.measures import Measure
-from core.review.mentions import Mention, mentions, phrases
+from core.review.mentions import Mention, leading_name, mentions, phrases
 from core.review.prose import sentence_measures, subject_of
 from core.review.standards import Standard, find_standards
 from core.review.submittals.selection import Selection
@@ -74,7 +74,7 @@ class Readings:
             )
             whole = tuple((mention, True) for mention in coded if text.lower() in mention.terms)
             return Reading(measures, label, context=context, named=whole)
-        subject = subject_of(text, vocabulary)
+        subject = subject_of(text, vocabulary) or leading_name(text)
         terms, denied, named = list(label), set(), []
         for span in phrases(text):
             phrase = text[slice(*span)]

@@ -2,20 +2,27 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from core.documents.model import Document
-from core.review.demands import Ask, Listing, Requirement, Settled
-from core.review.grammar import read_sentence, shorten
+from core.documents.model import Box, Document, Paragraph
+from core.review.demands import Ask, Feature, Listing, Pick, Requirement, Restriction, Settled
+from core.review.features import core_of, parts_of, shorten
+from core.review.grammar import PAPERWORK, read_sentence
 from core.review.labels import Path, Vocabulary
 from core.review.lexicon import fold
 from core.review.measures import Measure
-from core.review.places import Place, paragraph_place, sentences
+from core.review.places import Place, one_line, paragraph_place, sentences
 from core.review.prose import subject_of
+from core.review.restrictions import restrictions_in
 from core.review.schedules.fields import settle_extreme
-from core.review.specs.makers import read_makers
+from core.review.specs.makers import MakerList, read_makers
 from core.review.specs.outline import Node, Section, read_outline
 from core.review.specs.scope import Scope
+
+_LONGEST_LABEL = 90
+_LONGEST_LIST = 800
+# A section with more articles than this covers so much that Part 1 must name what it means.
+_FEW_ARTICLES = 12
 
 
 def spec_requirements(
@@ -27,21 +34,36 @@ def spec_requirements(
     requirements: list[Requirement] = []
     for section in sections:
         reader = _SectionReader(section, scope, vocabulary, numbered=len(sections) > 1)
-        if any(section is other for other in chosen):
+        if section in chosen:
             requirements += reader.read()
         elif vocabulary.language.general_section.search(section.title):
             requirements += reader.listings_of_all_equipment()
     notices = []
     if documents and not chosen:
-        notices.append(
-            f"The specification has no section or article on the {vocabulary.family.name}."
-        )
+        name = vocabulary.family.name
+        notices.append(f"The specification has no section or article on the {name}.")
     elif len(chosen) < len(sections) or any(len(d.pages) < d.page_count for d in documents):
         used = "; ".join(dict.fromkeys(f"{s.number} {s.title}".strip() or s.file for s in chosen))
         notices.append(
-            f"Of the specification, only this was compared: {used}. Sections that it refers to were not."
+            f"Of the specification, only this was compared: {used}. "
+            "Sections that it refers to were not."
         )
     return [settle_extreme(requirement) for requirement in requirements], notices
+
+
+@dataclass(frozen=True, slots=True)
+class _Context:
+    """What the paragraphs above say of those under them."""
+
+    path: Path = ()
+    only_for: tuple[Restriction, ...] = ()
+    conditional: bool = False
+
+    def bind(self, ask: Ask) -> Ask:
+        if isinstance(ask.demand, Settled) and ask.demand.status == "not_applicable":
+            return ask
+        only_for, conditional = self.only_for + ask.only_for, self.conditional or ask.conditional
+        return replace(ask, only_for=only_for, conditional=conditional)
 
 
 class _SectionReader:
@@ -52,155 +74,223 @@ class _SectionReader:
         self._language = vocabulary.language
         self._prefix = section.number if numbered else ""
         self._whole = scope.is_about_it(section)
+        self._listed: set[Node] = set()
+        """Paragraphs that a list of manufacturers has used."""
 
     def read(self) -> Iterator[Requirement]:
-        for article in self._section.articles:
-            if excuse := self._scope.article_excuse(article, self._section):
+        for article, excuse in self._scope.article_excuses(self._section).items():
+            if excuse:
                 yield from self._left_out(article, excuse)
+                yield from self._warranties(article) if article.part == 1 else ()
             elif article.part == 1:
-                yield from filter(self._binds_from_part_one(article), self._node(article, ()))
+                found = self._nodes([article], _Context())
+                yield from (r for r in found if self._binds_from_part_one(r, article))
             else:
-                yield from self._node(article, ())
+                yield from self._nodes([article], _Context())
 
-    def _binds_from_part_one(self, article: Node):  # type: ignore[no-untyped-def]
-        """Part 1 is mostly procedure; its warranties, listings and ratings are not."""
-        binding = bool(self._language.binding_article.search(article.text))
-        references = re.search(
-            r"(?i)referenc|definition|related|summary|includes|scope", article.text
-        )
-
-        def binds(requirement: Requirement) -> bool:
-            demand, quote = requirement.ask.demand, requirement.place.quote
-            named = self._vocabulary.catalogue.named_in(subject_of(fold(quote), self._vocabulary))
-            if references or (
-                not self._whole
-                and not self._scope.names_it(quote)
-                and (named or len(self._section.articles) > 12)
-            ):
-                return False
-            if isinstance(demand, Measure):
-                return demand.key == "warranty" or (binding and demand.key is not None)
-            unedited = isinstance(demand, Settled) and demand.status == "review"
-            return binding and (
-                isinstance(demand, Listing)
-                or unedited
-                or bool(re.search(r"(?i)perform|design", article.text))
-            )
-
-        return binds
+    def _warranties(self, article: Node) -> Iterator[Requirement]:
+        """A warranty binds even where it stands among the paperwork."""
+        for node in article.walk():
+            if self._language.warranty.search(node.text) and not node.is_heading:
+                found = self._paragraph(node, _Context())
+                yield from (r for r in found if self._binds_from_part_one(r, article))
 
     def listings_of_all_equipment(self) -> Iterator[Requirement]:
         """From a general section, the sentences that want all equipment listed or labelled."""
         for node in (node for article in self._section.articles for node in article.walk()):
             for sentence, place in self._sentences(node):
-                if re.search(
-                    r"(?i)\bequipment\b.*\b(?:shall|must) (?:be|bear)\b.*\b(?:label|list)", sentence
-                ):
+                if self._language.all_equipment_listed.search(sentence):
                     asks = read_sentence(sentence, (), self._vocabulary)
-                    yield from (
-                        self._made(node, place, a) for a in asks if isinstance(a.demand, Listing)
-                    )
+                    listings = (ask for ask in asks if isinstance(ask.demand, Listing))
+                    yield from (self._made(node, place, ask) for ask in listings)
+
+    def _binds_from_part_one(self, requirement: Requirement, article: Node) -> bool:
+        """Part 1 is mostly procedure; its warranties, listings and ratings are not."""
+        language, demand = self._language, requirement.ask.demand
+        quote = fold(requirement.place.quote)
+        if isinstance(demand, Measure) and demand.key == "warranty":
+            return self._whole or self._speaks_of_it(quote)
+        if language.cited_title.search(quote) or not self._speaks_of_it(quote):
+            return False
+        if not language.binding_article.search(article.text):
+            return False
+        if isinstance(demand, Settled):
+            return demand.status == "review"
+        if isinstance(demand, Measure):
+            return demand.key is not None
+        if isinstance(demand, Feature):
+            is_technical = language.technical_article.search(article.text)
+            return bool(is_technical or language.factory_proof.search(requirement.ask.value))
+        return True
+
+    def _speaks_of_it(self, sentence: str) -> bool:
+        subject = subject_of(sentence, self._vocabulary)
+        if self._scope.names_it(sentence):
+            return True
+        if self._whole:
+            return self._scope.other_equipment(subject) is None
+        named = self._vocabulary.catalogue.named_in(subject)
+        return not named and len(self._section.articles) <= _FEW_ARTICLES
 
     def _made(self, node: Node, place: Place, ask: Ask) -> Requirement:
-        return Requirement(
-            "spec",
-            f"{self._prefix} {node.number}".strip()
-            or shorten(self._section.title or "Specification", 40),
-            place,
-            ask,
-        )
+        label = f"{self._prefix} {node.number}".strip()
+        title = shorten(self._section.title or "Specification", 40)
+        return Requirement("spec", label or title, place, ask)
 
     def _left_out(self, node: Node, reason: str) -> Iterator[Requirement]:
         """One finding stands for a whole article or paragraph that does not apply."""
         if node.children or not node.is_heading:
             for sentence, place in self._sentences(node)[:1]:
-                ask = Ask(
-                    shorten(sentence), shorten(sentence, 200), Settled("not_applicable", reason)
+                settled = Settled("not_applicable", reason)
+                yield self._made(
+                    node, place, Ask(shorten(sentence), shorten(sentence, 200), settled)
                 )
-                yield self._made(node, place, ask)
 
     def _sentences(self, node: Node) -> list[tuple[str, Place]]:
         found = []
         for sentence in sentences(" ".join(piece.text for piece in node.pieces)):
             # A sentence that runs over a page break is quoted by its longer part.
-            piece, part = max(
-                ((p, _overlap(sentence, p.text)) for p in node.pieces),
-                key=lambda pair: len(pair[1]),
-            )
+            overlaps = ((piece, _overlap(sentence, piece.text)) for piece in node.pieces)
+            piece, part = max(overlaps, key=lambda pair: len(pair[1]))
             place = paragraph_place(self._section.file, piece.page, piece.paragraph, part)
             found.append((fold(sentence), replace(place, cell=piece.cell)))
         return found
 
-    def _node(self, node: Node, path: Path) -> Iterator[Requirement]:
-        text, children = node.text, node.children
-        parts = self._sentences(node)
-        if not parts:
-            children_path = path
-        elif listed := read_makers(
-            node, text if node.is_heading else path[-1] if path else "", self._language
-        ):
-            makers, items = listed
-            yield self._made(
-                node, parts[0][1], Ask("Manufacturer", ", ".join(makers.names), makers)
-            )
-            children = [child for child in children if not any(child is item for item in items)]
-            children_path = path
-        elif node.is_heading:
-            if path and (
-                excuse := (
-                    self._scope.heading_excuse
-                    if node.style == "decimal"
-                    else self._scope.other_kind
-                )(text)
-            ):
-                yield from self._left_out(node, excuse)
-                return
-            children_path = (*path, text.rstrip(":. "))
-        else:
-            label = text.partition(":")[0] if ":" in text[:70] else ""
-            if excuse := self._scope.other_kind(label):
-                yield from self._left_out(node, excuse)
-                return
-            yield from self._clauses(node, parts, path, label)
-            lead = (
-                parts[-1][0].rstrip(":")
-                if text.endswith(":")
-                else subject_of(parts[0][0], self._vocabulary)
-            )
-            children_path = (*path, *dict.fromkeys(filter(None, (label, lead))))
-        for child in children:
-            yield from self._node(child, children_path)
-
-    def _clauses(
-        self, node: Node, parts: list[tuple[str, Place]], path: Path, label: str
-    ) -> Iterator[Requirement]:
-        open_brackets = 0
-        for index, (sentence, place) in enumerate(parts):
-            if open_brackets > 0 and "[" not in sentence:
-                sentence = f"[{sentence.replace(']', '')}]"
-            elif sentence.count("[") > sentence.count("]"):
-                sentence += "]"
-            open_brackets = max(
-                0, open_brackets + parts[index][0].count("[") - parts[index][0].count("]")
-            )
-            subject = subject_of(sentence, self._vocabulary)
-            if excuse := self._scope.other_kind(subject or _opening(sentence)):
-                asks = [
-                    Ask(shorten(subject or sentence), sentence, Settled("not_applicable", excuse))
-                ]
+    def _nodes(self, siblings: Sequence[Node], context: _Context) -> Iterator[Requirement]:
+        for index, node in enumerate(siblings):
+            if node not in self._listed:
+                yield from self._makers(siblings[index:], context)
+            if node in self._listed or not node.text:
+                yield from self._nodes(node.children, context)
+            elif node.is_heading:
+                yield from self._heading(node, context)
             else:
-                asks = read_sentence(
-                    sentence, (*path, label) if index and label else path, self._vocabulary
-                )
+                yield from self._paragraph(node, context)
+
+    def _makers(self, nodes: Sequence[Node], context: _Context) -> Iterator[Requirement]:
+        """One list from a paragraph and its neighbours: a basis of design, then the others."""
+        language, listed = self._language, MakerList()
+        for node in nodes:
+            own = read_makers(node, self._scope.heading_excuse, language)
+            ends_list = listed.names and language.substitutions.search(node.text)
+            if not own.names and not ends_list:
+                break
+            listed.names += own.names
+            listed.nodes += own.nodes or [node]
+        if not listed.names:
+            return
+        quoted, makers = listed.nodes[0], listed.makers(language)
+        ask = Ask("Manufacturer", ", ".join(makers.names), makers)
+        labels = (*context.path[-1:], subject_of(quoted.text, self._vocabulary))
+        labels = tuple(label for label in labels if not self._scope.names_it(label))
+        if parts := parts_of(labels, self._vocabulary, beyond_body=True):
+            # Another maker of a component does not reject the equipment.
+            wordings = tuple(core_of(name, self._vocabulary)[:1] for name in makers.names)
+            name = shorten(f"{self._vocabulary.part_names(parts)}: maker")
+            ask = Ask(name, ask.value, Feature(tuple(filter(None, wordings)), parts, parts))
+        self._listed.update(listed.nodes)
+        yield self._made(quoted, self._place_of_list(listed.nodes), context.bind(ask))
+
+    def _place_of_list(self, nodes: Sequence[Node]) -> Place:
+        """The list as it stands on its first page, so that its names are in the quote."""
+        first = nodes[0].pieces[0]
+        walked = dict.fromkeys(own for node in nodes for own in node.walk())
+        pieces = (piece for node in walked for piece in node.pieces if piece.page is first.page)
+        blocks = sorted({id(p.paragraph): p.paragraph for p in pieces}.values(), key=_order)
+        boxes = [block.box for block in blocks if block.box]
+        quote = one_line(" ".join(block.text for block in blocks))
+        place = self._sentences(nodes[0])[0][1]
+        if len(quote) > _LONGEST_LIST or first.cell:
+            return place
+        return replace(place, quote=quote, box=Box.around(boxes) if boxes else None)
+
+    def _under(self, context: _Context, *headings: str, conditional: bool = False) -> _Context:
+        added = tuple(dict.fromkeys(filter(None, headings)))
+        limits = (r for heading in added[:1] for r in restrictions_in(heading, self._vocabulary))
+        return _Context(
+            (*context.path, *added),
+            (*context.only_for, *limits),
+            context.conditional or conditional,
+        )
+
+    def _heading(self, node: Node, context: _Context) -> Iterator[Requirement]:
+        text, scope = node.text, self._scope
+        is_title = node.style == "decimal" or text.isupper()
+        excuse = scope.heading_excuse(text) if is_title else scope.other_kind(text)
+        if self._language.paperwork_heading.search(text):
+            excuse = PAPERWORK
+        if context.path and excuse:
+            yield from self._left_out(node, excuse)
+            return
+        conditional = bool(self._language.conditional_lead.search(text))
+        under = self._under(context, text.rstrip(":. "), conditional=conditional)
+        if not context.path:
+            # An article that is read in spite of its kind must not be excused unit by unit.
+            under = replace(under, only_for=()) if excuse else under
+        yield from self._nodes(node.children, under)
+
+    def _paragraph(self, node: Node, context: _Context) -> Iterator[Requirement]:
+        text, language = node.text, self._language
+        label = _label(text, language.modal)
+        excuse = self._scope.other_kind(label)
+        if language.specifier_note.search(text):
+            excuse = "A note to the specifier."
+        elif language.paperwork_heading.search(label):
+            excuse = PAPERWORK
+        if excuse:
+            yield from self._left_out(node, excuse)
+            return
+        parts = self._sentences(node)
+        labelled = self._under(context, label)
+        for index, sentence in enumerate(_with_brackets([sentence for sentence, _ in parts])):
+            own = labelled if index else replace(labelled, path=context.path)
+            asks = self._asks(sentence, own)
             if sentence.endswith(":") and node.children:
-                asks = [ask for ask in asks if isinstance(ask.demand, Measure | Listing)]
-            yield from (self._made(node, place, ask) for ask in asks)
+                asks = [ask for ask in asks if isinstance(ask.demand, Measure | Listing | Pick)]
+            yield from (self._made(node, parts[index][1], ask) for ask in asks)
+        first, last = parts[0][0], parts[-1][0]
+        if language.paperwork.search(last) and last.endswith(":"):
+            return
+        lead = last.rstrip(":") if last.endswith(":") else subject_of(first, self._vocabulary)
+        conditional = last.endswith(":") and bool(language.conditional_lead.search(last))
+        under = self._under(context, label, lead, conditional=conditional)
+        yield from self._nodes(node.children, under)
+
+    def _asks(self, sentence: str, context: _Context) -> list[Ask]:
+        subject = subject_of(sentence, self._vocabulary) or _opening(sentence)
+        if excuse := self._scope.other_kind(subject):
+            return [Ask(shorten(subject), sentence, Settled("not_applicable", excuse))]
+        limited = self._under(context, subject)
+        return [limited.bind(a) for a in read_sentence(sentence, context.path, self._vocabulary)]
+
+
+def _order(paragraph: Paragraph) -> int:
+    return paragraph.order
+
+
+def _label(text: str, modal: re.Pattern[str]) -> str:
+    label, colon, _ = text[:_LONGEST_LABEL].partition(":")
+    return label if colon and not modal.search(label) and ". " not in label else ""
+
+
+def _with_brackets(own: Sequence[str]) -> Iterator[str]:
+    """The sentences, each bracketed if an unedited option that spans several holds it."""
+    depth = 0
+    for sentence in own:
+        if depth > 0 and "[" not in sentence:
+            yield f"[{sentence.replace(']', '')}]"
+        else:
+            yield sentence + "]" * (sentence.rfind("[") > sentence.rfind("]"))
+        depth = max(0, depth + sentence.count("[") - sentence.count("]"))
 
 
 def _opening(sentence: str) -> str:
-    """In "Provide oil-fired units conforming to...", the units that it is about."""
-    found = re.match(r"(?i)(?:provide|furnish|for) ([\w -]{3,40}?) (?:units|models)\b", sentence)
-    return found[1] if found else ""
+    """In "Provide oil-fired units conforming to..." or "For steam coils,", what it is about."""
+    found = re.match(
+        r"(?i)(?:provide|furnish) ([\w -]{3,40}?) (?:units|models)\b|(?:for|on) ([\w -]{3,50}),",
+        sentence,
+    )
+    return found[1] or found[2] if found else ""
 
 
 def _overlap(sentence: str, text: str) -> str:

@@ -1,47 +1,48 @@
 """A specification as a tree: sections, articles and numbered paragraphs."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from core.documents.layout.page import paragraphs_of
-from core.documents.model import Document, Page, Paragraph, Table
-from core.review.grids import filled
+from core.documents.model import Document, Page
 from core.review.lexicon import fold
+from core.review.specs.pieces import FENCE, Piece, in_margin, pieces_of, running_lines
 
 SECTION_NUMBER = r"\d{2} ?\d{2} ?\d{1,2}(?:\.\d{2})?(?: \d{2}\b)?"
 _SECTION = re.compile(
-    rf"(?:section\s+({SECTION_NUMBER})\b[\s:-]*|({SECTION_NUMBER})\s+-\s+(?=[A-Z]{{3}}))(.*)", re.I
+    rf"(?:section\s+({SECTION_NUMBER})\b[\s:-]*"
+    rf"|({SECTION_NUMBER})(?:\s+-\s+(?=[A-Z]{{3}})|\s+(?=(?-i:[A-Z][A-Z ,&/-]{{5,}})$)))(.*)",
+    re.I,
 )
 _RUNNING_NUMBER = re.compile(rf"section ({SECTION_NUMBER})\b", re.I)
+_PART_NAMES = {"gen": 1, "pro": 2, "mat": 2, "equ": 2, "exe": 3}
+_PART_NUMBERS = {"i": 1, "one": 1, "ii": 2, "two": 2, "iii": 3, "three": 3, "iv": 4}
 _PART = re.compile(
-    r"part\s*([1-4])\b[\s.:-]*(?:general|products?|materials?|execution|$)|([123])\.?0?\s+(?:general|products|execution)$",
+    r"part\s*(?P<number>[1-4]|i{1,3}|iv|one|two|three)\b(?:\.0+)?[\s.:-]*"
+    r"(?:(?P<name>general|products?|materials?|equipment|execution)\b|installation\b|$)"
+    r"|(?:[123](?:\.0*)?[\s-]+|(?=[PE]))(?P<alone>general|products|execution)$",
     re.I,
 )
 _DECIMAL = re.compile(
     r"(\d{1,2}(?:\.\d{1,2}){1,5})\.?(?:\s+|$)(?![a-z%\"]|(?:HP|KW|GPM|MM|IN|PSI)\b)"
 )
 _ITEM = re.compile(
-    r"(\()?([A-Za-z]{1,2}|[ivx]{2,4}|\d{1,2})([.)])(?:\s+|$|(?<=\.)(?=[A-Z][a-z]))|[•▪■●◦·*-]\s+"
+    r"(\()?(([A-Za-z])\3?|[ivx]{2,4}|\d{1,2})([.)])(?:\s+|$|(?<=\.)(?=[A-Z][a-z]))|[•▪■●◦·*-]\s+"
 )
+# "2.06 SCREENS: Provide..." is a heading and its first paragraph.
+_RUN_IN = re.compile(r"([A-Z][A-Z0-9 ,/&()'’-]{3,70}?)(?::|\.| [-–—])\s+(?=[A-Z][a-z ])")
+_BINDING = re.compile(r"\b(?:shall|must)\b", re.I)
+_NOTE = re.compile(r"\W*(?:notes?|specifier|designer)\b", re.I)
 # A text file keeps the footers of the pages that it was made from.
-_PAGE_FURNITURE = re.compile(rf"^[^a-z]*\b{SECTION_NUMBER} ?- ?\d{{1,3}}$|^THIS PAGE .*BLANK$")
-_FENCE = re.compile(r"\*{12,}")
-_MARGIN = 0.11
+_PAGE_FURNITURE = re.compile(
+    rf"^[^a-z]*\b{SECTION_NUMBER} ?- ?\d{{1,3}}$|^THIS PAGE .*BLANK$|\bPage \d+(?: of \d+)?$"
+)
 _DRAWING_WIDTH = 1200
+_LONGEST_TITLE = 110
+_HEADINGS = ("decimal", "heading")
 
 
-@dataclass(slots=True)
-class Piece:
-    page: Page
-    paragraph: Paragraph
-    text: str
-    """The paragraph's text after its number, verbatim."""
-    cell: str | None = None
-
-
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Node:
     number: str
     style: str
@@ -57,11 +58,12 @@ class Node:
     @property
     def is_heading(self) -> bool:
         text = self.text
-        if self.style in ("decimal", "heading"):
-            return len(text) < 110 and not re.search(r"(?i)\b(?:shall|must)\b", text)
+        if self.style in _HEADINGS:
+            is_sentence = not self.children and bool(re.search(r"[a-z].*\.$|: \S", text))
+            return len(text) < _LONGEST_TITLE and not _BINDING.search(text) and not is_sentence
         return (
             bool(self.children)
-            and len(text.split()) <= 7
+            and len(text.split()) <= (12 if text.isupper() else 7)
             and not re.search(r"(?i)\b(?:shall|must|provide)\b|: \S", text)
         )
 
@@ -71,7 +73,7 @@ class Node:
             yield from child.walk()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Section:
     file: str
     number: str = ""
@@ -81,93 +83,35 @@ class Section:
 
 def read_outline(document: Document) -> list[Section]:
     builder = _Builder(document.name)
-    running = _running_lines(document.pages)
+    running = running_lines(document.pages)
     previous = None
     for page in document.pages:
-        margins = [p.text for p in page.paragraphs if _in_margin(p.box, page)]
-        numbers = [
-            m[1] for text in margins if len(text) < 40 and (m := _RUNNING_NUMBER.search(text))
-        ]
         if page.number and previous and page.number != previous + 1:
             builder.close_section()
         previous = page.number
-        if numbers and not builder.section.number and not _opens_section(page):
-            builder.section.number = numbers[0]
-        for piece in _pieces(page, running):
+        builder.section.number = builder.section.number or _running_number(page)
+        for piece in pieces_of(page, running):
             builder.add(piece)
     builder.close_section()
     return builder.sections
 
 
-def _opens_section(page: Page) -> bool:
-    return any(_PART.match(p.text) and "1" in p.text[:7] for p in page.paragraphs)
+def _running_number(page: Page) -> str:
+    """The section's number from the margin of a page that does not open the section."""
+    if any(_part_number(fold(paragraph.text)) == 1 for paragraph in page.paragraphs):
+        return ""
+    margins = (p.text for p in page.paragraphs if in_margin(p.box, page) and len(p.text) < 40)
+    return next((found[1] for found in map(_RUNNING_NUMBER.search, margins) if found), "")
 
 
-def _in_order(page: Page) -> list[Paragraph | Table]:
-    """A page of one column is read from the top, however its titles and headers are aligned."""
-    blocks = page.blocks()
-    wide = sum(len(_block_text(b)) for b in blocks if b.box and b.box.width > page.width / 2)
-    if wide > sum(len(_block_text(block)) for block in blocks) / 4:
-        blocks.sort(key=lambda block: round(block.box.y0 / 4) if block.box else 0)
-    return blocks
-
-
-def _in_margin(box: tuple[float, float, float, float] | None, page: Page) -> bool:
-    return box is not None and (
-        box[3] < _MARGIN * page.height or box[1] > (1 - _MARGIN) * page.height
-    )
-
-
-def _shape(text: str) -> str:
-    return re.sub(r"\d+", "#", fold(text))
-
-
-def _block_text(block: Paragraph | Table) -> str:
-    return block.text if isinstance(block, Paragraph) else " ".join(c.text for c in block.cells)
-
-
-def _running_lines(pages: list[Page]) -> set[str]:
-    """Headers and footers: what the margins repeat from page to page."""
-    counts = Counter(
-        shape
-        for page in pages
-        for shape in {_shape(_block_text(b)) for b in page.blocks() if _in_margin(b.box, page)}
-    )
-    return {shape for shape, count in counts.items() if count > 1}
-
-
-def _pieces(page: Page, running: set[str]) -> Iterator[Piece]:
-    for block in _in_order(page):
-        text = _block_text(block)
-        if isinstance(block, Paragraph) and _FENCE.search(text):
-            yield Piece(page, block, text)
-            continue
-        at_foot = (
-            block.box is not None
-            and block.box.y0 > 0.92 * page.height
-            and len(text) < 60
-            and not text.endswith(".")
-        )
-        if (
-            at_foot
-            and not _ITEM.match(text)
-            or (_in_margin(block.box, page) and _shape(text) in running)
-        ):
-            continue
-        if isinstance(block, Paragraph):
-            yield Piece(page, block, block.text.strip())
-            continue
-        for row in block.grid():
-            cells = filled(row)
-            if any(len(cell.text) > 400 and cell.words for cell in cells):
-                yield from (
-                    Piece(page, p, p.text) for cell in cells for p in paragraphs_of(cell.words)
-                )
-            elif cells:
-                text = " ".join(" ".join(cell.text.split()) for cell in cells)
-                boxes = [cell.box for cell in cells if cell.box]
-                box = boxes[0].around(boxes) if boxes else None
-                yield Piece(page, Paragraph(text, box, style="row"), text, cells[-1].ref)
+def _part_number(text: str) -> int:
+    """Which part a line opens, 0 for none. Its name counts for more than its number."""
+    part = _PART.match(text)
+    if not part:
+        return 0
+    if name := part["name"] or part["alone"]:
+        return _PART_NAMES[name[:3].lower()]
+    return _PART_NUMBERS.get(part["number"].lower()) or int(part["number"])
 
 
 class _Builder:
@@ -191,32 +135,25 @@ class _Builder:
             return
         if self._starts_division(text):
             return
-        if decimal := _DECIMAL.match(text):
-            if self._fits(decimal[1]):
-                return self._add_decimal(decimal[1], _after(piece, decimal[0]))
-        item = _ITEM.match(text)
-        if item and (
-            not item[2]
-            or not item[2].isalpha()
-            or len(set(item[2])) == 1
-            or item[2] in ("iv", "vi", "ix", "vii")
-        ):
-            return self._add_item(item, _after(piece, item[0]))
-        self._add_text(piece, text)
+        if (decimal := _DECIMAL.match(text)) and self._fits(decimal[1]):
+            self._add_decimal(decimal[1], _after(piece, decimal[0]))
+        elif item := _ITEM.match(text):
+            self._add_item(item, _after(piece, item[0]))
+        elif self._continues(piece, text):
+            last = self._stack[-1]
+            last.pieces = [*(p for p in last.pieces if p.text), piece]
+        else:
+            self._add_text(piece, text)
 
     def _skips_note(self, piece: Piece, text: str) -> bool:
-        """Guide specifications fence their notes to the designer with rows of asterisks."""
-        if _FENCE.search(text):
-            before, *after = _FENCE.split(piece.text)
-            for index, part in enumerate((before, *after)):
-                self._in_note, self._fenced = (
-                    (self._in_note, self._fenced) if not index else (False, True)
-                )
+        if FENCE.search(text):
+            for index, part in enumerate(FENCE.split(piece.text)):
+                if index:
+                    self._in_note, self._fenced = False, True
                 if part.strip():
                     self.add(replace(piece, text=part.strip()))
             return True
-        if self._fenced and re.match(r"(?i)\W*(?:notes?|specifier|designer)\b", text):
-            self._in_note = True
+        self._in_note = self._in_note or (self._fenced and bool(_NOTE.match(text)))
         self._fenced = False
         return self._in_note
 
@@ -224,32 +161,33 @@ class _Builder:
         if end := re.match(rf"(?i)\W*end of section\W*({SECTION_NUMBER})?", text):
             self.section.number = self.section.number or end[1] or ""
             self.close_section()
-        elif (
-            (section := _SECTION.fullmatch(text))
-            and text[:7] != "Section"
-            or (section and not self.section.articles)
-        ):
-            if len(text) > 110 or text.endswith("."):
-                return False
+        elif section := self._section_title(text):
             self.close_section()
             self.section.number, self.section.title = section[1] or section[2], section[3]
             self._wants_title = not section[3]
-        elif part := _PART.match(text):
-            number = int(part[1] or part[2])
-            if number < self._part:
-                title, own = self.section.title, self.section.number
-                has_text = any(
-                    len(node.text) > 120 for a in self.section.articles for node in a.walk()
-                )
-                self.close_section()
-                if not has_text:  # It was the section's table of contents.
-                    self.section.title, self.section.number = title, own
-            self._part, self._stack, self._wants_title = number, [], False
+        elif number := _part_number(text):
+            self._open_part(number)
         elif self._wants_title:
             self.section.title, self._wants_title = text, False
         else:
             return False
         return True
+
+    def _section_title(self, text: str) -> re.Match[str] | None:
+        """Inside a section, "Section 23 05 13" in running letters only refers to another."""
+        refers = text.startswith("Section") and bool(self.section.articles) and self._part < 3
+        if refers or len(text) > _LONGEST_TITLE or text.endswith("."):
+            return None
+        return _SECTION.fullmatch(text)
+
+    def _open_part(self, number: int) -> None:
+        if number < self._part:
+            ended = self.section
+            self.close_section()
+            if not any(len(node.text) > 120 for a in ended.articles for node in a.walk()):
+                # It was the section's table of contents.
+                self.section.title, self.section.number = ended.title, ended.number
+        self._part, self._stack, self._wants_title = number, [], False
 
     def _fits(self, number: str) -> bool:
         first = int(number.partition(".")[0])
@@ -263,84 +201,77 @@ class _Builder:
             self._stack[-1].style == "decimal" and number.startswith(self._stack[-1].number + ".")
         ):
             self._stack.pop()
-        self._push(Node(number, "decimal", [piece], self._part))
+        if run_in := _RUN_IN.match(piece.text):
+            self._push(number, "decimal", replace(piece, text=run_in[1]))
+            self._push(number, "text", replace(piece, text=piece.text[run_in.end() :]))
+        else:
+            self._push(number, "decimal", piece)
 
     def _add_item(self, item: re.Match[str], piece: Piece) -> None:
-        mark = item[2] or ""
-        kind = "1" if mark.isdigit() else "A" if mark.isupper() else "a" if mark else "bullet"
-        style = f"{item[1] or ''}{kind}{item[3] or ''}"
-        previous = next((node for node in reversed(self._stack) if node.style == style), None)
-        follows = (
-            previous is not None and len(mark) == 1 and previous.number[-1:] == chr(ord(mark) - 1)
-        )
-        if kind == "a" and re.fullmatch(r"[ivx]+", mark) and not follows:
-            style = style.replace("a", "i")
+        mark, style = item[2] or "", self._item_style(item)
         styles = [node.style for node in self._stack]
         if style in styles:
             del self._stack[styles.index(style) :]
-        elif styles and styles[-1] == "text" and not self._stack[-1].text.endswith(":"):
+        elif styles[-1:] == ["text"] and not self._stack[-1].text.endswith(":"):
             self._stack.pop()
         above = self._stack[-1].number if self._stack else ""
-        self._push(Node(".".join(filter(None, (above, mark))), style, [piece], self._part))
+        self._push(".".join(filter(None, (above, mark))), style, piece)
+
+    def _item_style(self, item: re.Match[str]) -> str:
+        """The look of an item's mark, such as "(a)". An "i" is a letter only after an "h"."""
+        mark = item[2] or ""
+        kind = "1" if mark.isdigit() else "A" if mark.isupper() else "a" if mark else "bullet"
+        style = f"{item[1] or ''}{kind}{item[4] or ''}"
+        if not re.fullmatch(r"[ivx]+", mark):
+            return style
+        letters = [node.number[-1:] for node in self._stack if node.style == style]
+        follows = len(mark) == 1 and letters[-1:] == [chr(ord(mark) - 1)]
+        return style if follows else style.replace("a", "i")
+
+    def _continues(self, piece: Piece, text: str) -> bool:
+        """Whether this is the rest of the last paragraph, cut off by a page or a stray break."""
+        if not self._stack:
+            return False
+        last = self._stack[-1]
+        said, end = last.text, last.pieces[-1]
+        if not said:
+            return True
+        if said.endswith((".", ":", ";", "]")) or end.paragraph.style == "row":
+            return False
+        hanging = re.search(r"(?:,| (?:and|or|of|the|to|with|an?|than|be|for))$", said)
+        return text[0].islower() or bool(hanging) or (end.page is not piece.page and len(said) > 60)
 
     def _add_text(self, piece: Piece, text: str) -> None:
-        last = self._stack[-1] if self._stack else None
-        unfinished = (
-            last is not None
-            and not last.text.endswith((".", ":", ";", "]"))
-            and last.pieces[-1].paragraph.style != "row"
-        )
-        new_page = last is not None and last.pieces[-1].page is not piece.page
-        if last and (
-            not last.text
-            or (unfinished and (text[0].islower() or (new_page and len(last.text) > 60)))
-        ):
-            last.pieces = [*(p for p in last.pieces if p.text), piece]
-            return
-        titled = (
-            len(text) < 80
-            and not text.endswith(".")
-            and not re.search(r"(?i)\b(?:shall|must)\b|: \S|\d ?%", text)
-        )
-        if (
-            titled
-            and (piece.paragraph.bold or (text.isupper() and piece.paragraph.style != "row"))
-            and piece.page.width < _DRAWING_WIDTH
-        ):
-            if not self.section.title and not self.section.articles and not self._part:
-                self.section.title = text
-                return
-            if not any(
-                node.style == "decimal" for node in self._stack
-            ) or piece.paragraph.style.lower().startswith("heading"):
-                self._stack = []
-                return self._push(Node("", "heading", [piece], self._part))
-        if titled and not self.section.articles and not self._part:
-            self.section.title = self.section.title or text
-            return
-        if piece.page.width >= _DRAWING_WIDTH and not text.endswith((".", ":")):
-            return  # The title block of a drawing sheet.
-        # Running text belongs to the nearest heading, not to the list that precedes it.
-        while (
-            self._stack
-            and self._stack[-1].style not in ("decimal", "heading")
-            and not (
-                self._stack[-1].text.endswith(":")
-                or (
-                    self._stack[-1].style != "text"
-                    and len(self._stack[-1].text.split()) <= 5
-                    and not self._stack[-1].text.endswith(".")
-                )
-            )
-        ):
-            self._stack.pop()
-        self._push(Node(self._stack[-1].number if self._stack else "", "text", [piece], self._part))
+        on_drawing = piece.page.width >= _DRAWING_WIDTH
+        titled = len(text) < 80 and not re.search(r"(?i)\b(?:shall|must)\b|: \S|\d ?%|\.$", text)
+        opening = not self.section.articles and not self._part
+        stands_out = piece.paragraph.bold or (text.isupper() and piece.paragraph.style != "row")
+        if titled and opening and not self.section.title:
+            self.section.title = text
+        elif titled and stands_out and not on_drawing and self._takes_heading(piece):
+            self._stack = []
+            self._push("", "heading", piece)
+        elif not (titled and opening) and (not on_drawing or text.endswith((".", ":"))):
+            # Running text belongs to the nearest heading, not to the list that precedes it.
+            while self._stack and not _takes_text(self._stack[-1]):
+                self._stack.pop()
+            self._push(self._stack[-1].number if self._stack else "", "text", piece)
 
-    def _push(self, node: Node) -> None:
+    def _takes_heading(self, piece: Piece) -> bool:
+        numbered = any(node.style == "decimal" for node in self._stack)
+        return not numbered or piece.paragraph.style.lower().startswith("heading")
+
+    def _push(self, number: str, style: str, piece: Piece) -> None:
+        node = Node(number, style, [piece], self._part)
         (self._stack[-1].children if self._stack else self.section.articles).append(node)
         self._stack.append(node)
 
 
+def _takes_text(node: Node) -> bool:
+    text = node.text
+    is_label = node.style != "text" and len(text.split()) <= 5 and not text.endswith(".")
+    return node.style in _HEADINGS or text.endswith(":") or is_label
+
+
 def _after(piece: Piece, marker: str) -> Piece:
-    piece.text = piece.text.strip()[len(marker.strip()) :].strip()
-    return piece
+    return replace(piece, text=piece.text.strip()[len(marker.strip()) :].strip())

@@ -1,161 +1,188 @@
 """Which sections, articles and paragraphs of a specification bind the submitted equipment."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from core.review.catalogue import Family
+from core.review.judging.applicability import other_kind_reason
 from core.review.labels import Vocabulary
+from core.review.lexicon import Phrases
+from core.review.phrasebook import kinds_of
+from core.review.restrictions import kinds_in, kinds_named
 from core.review.specs.outline import Node, Section
 
-# A kind counts as the submitted one when it is named at least this share as often as the leader.
-_KIND_SHARE = 0.34
+# How much better one variety's article must fit the submittal for its rivals to be left out.
+_CLEAR_LEAD = 0.5
+_SUMMARY_PARAGRAPHS = 4
 
 
 class Scope:
     """Judges headings against what the submittal and the schedule say that the equipment is."""
 
-    def __init__(self, vocabulary: Vocabulary, identity: str, description: str) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, identity: str, description: str, scheduled: Sequence[str] = ()
+    ) -> None:
+        """`scheduled` describes each unit. Its kind binds, even if another one is submitted."""
         self._vocabulary, self._family = vocabulary, vocabulary.family
-        stems = vocabulary.lexicon.stems
+        self._named_in = vocabulary.catalogue.named_in
         self._identity = frozenset(vocabulary.content(identity))
         self._described = frozenset(vocabulary.content(description)) | self._identity
-        self._kinds = []
-        for kinds in self._family.kinds:
-            counts = Counter(kinds.find(stems(identity))) or Counter(kinds.find(stems(description)))
-            most = max(counts.values(), default=0)
-            self._kinds.append({kind for kind, n in counts.items() if n >= _KIND_SHARE * most})
+        self._kinds: dict[Phrases[str], frozenset[str]] = {}
+        self._presumed: set[Phrases[str]] = set()
+        for among in kinds_of(self._family, vocabulary.catalogue):
+            units = [kinds_named(text, among, vocabulary) for text in scheduled]
+            kinds = frozenset().union(*units)
+            if not units or not all(units):
+                texts = (identity, description) if among in self._family.kinds else (identity,)
+                named = (kinds_named(text, among, vocabulary) for text in texts)
+                kinds |= next(filter(None, named), frozenset())
+            if not any(units):
+                self._presumed.add(among)
+            self._kinds[among] = kinds
 
     def names_it(self, text: str) -> bool:
-        family = self._family
-        if not family.key:
-            return set(self._vocabulary.content(family.name)) <= set(self._vocabulary.content(text))
-        named = self._vocabulary.catalogue.named_in(text)
-        return family in named and self._other_equipment(text) is None
+        content = self._vocabulary.content
+        if not self._family.key:
+            return set(content(self._family.name)) <= set(content(text))
+        return self._family in self._named_in(text) and self.other_equipment(text) is None
 
-    def _other_equipment(self, text: str) -> Family | None:
+    def other_equipment(self, text: str) -> Family | None:
         """The other equipment that a heading is about. Its last noun decides: boiler pumps."""
-        head = re.split(r"(?i)\s(?:for|with|in|on)\s|\(", text)[0]
-        for item in re.split(r"(?i),| and ", head):
-            last = self._vocabulary.catalogue.named_in(item)[-1:]
-            if last == [self._family]:
-                return None
-        last = self._vocabulary.catalogue.named_in(head)[-1:]
+        head = _head(text)
+        items = re.split(r"(?i),| and ", head)
+        if any(self._named_in(item)[-1:] == [self._family] for item in items):
+            return None
         own = (self._family.key, *self._family.components, *self._family.related)
-        return (
-            last[0]
-            if last and last[0].key not in own and last[0].name != self._family.name
-            else None
-        )
+        last = next(reversed(self._named_in(head)), None)
+        return last if last and last.key not in own and last.name != self._family.name else None
 
     def other_kind(self, text: str) -> str:
-        """Why a heading or a subject is about another kind of this equipment; empty if it is not."""
-        stems = self._vocabulary.lexicon.stems(text)
-        for kinds, submitted in zip(self._family.kinds, self._kinds, strict=True):
-            named = set(kinds.find(stems))
-            if named and submitted and named.isdisjoint(submitted):
-                return f"It is for the {' or '.join(sorted(named))} kind; this one is {' and '.join(sorted(submitted))}."
-        return ""
+        """Why a heading or a subject is about another kind of this equipment; empty if not."""
+        return next(iter(self._unlike(text).values()), "")
+
+    def _unlike(self, text: str) -> dict[Phrases[str], str]:
+        """Each way of telling kinds apart in which the text is about another, with the reason."""
+        named = {among: frozenset(kinds_in(text, among, self._vocabulary)) for among in self._kinds}
+        reasons = {
+            among: other_kind_reason(named[among], own) for among, own in self._kinds.items()
+        }
+        return {among: reason for among, reason in reasons.items() if reason}
 
     def is_about_it(self, section: Section) -> bool:
         """Whether the section as a whole specifies this equipment: by its title, or its summary."""
-        named_in = self._vocabulary.catalogue.named_in
-        if self.names_it(section.title) or named_in(section.title):
+        if self.names_it(section.title) or self._named_in(section.title):
             return self.names_it(section.title)
         first = [article for article in section.articles if article.part == 1][:1]
-        summary = [node.text for article in first for node in article.walk()][:4]
-        return any(map(self.names_it, summary)) and not any(map(self._other_equipment, summary))
+        summary = [node.text for article in first for node in article.walk()][:_SUMMARY_PARAGRAPHS]
+        return any(map(self.names_it, summary)) and not any(map(self.other_equipment, summary))
 
     def sections(self, sections: Sequence[Section]) -> list[Section]:
         """Those titled for the equipment, else those with an article on it, else its relations'."""
-        titled = [
+        about = [section for section in sections if self.is_about_it(section)]
+        holding = [
             section
             for section in sections
-            if self.is_about_it(section) and not self.other_kind(section.title)
+            if any(not self.other_kind(article.text) for article in self._own_articles(section))
         ]
-        holding = [
-            s
-            for s in sections
-            if any(
-                self.names_it(a.text) and a.is_heading and not self.other_kind(a.text)
-                for a in s.articles
-                if a.part != 3
-            )
-        ]
-        named_in = self._vocabulary.catalogue.named_in
         related = [
-            s for s in sections if any(f.key in self._family.related for f in named_in(s.title))
+            section
+            for section in sections
+            if any(family.key in self._family.related for family in self._named_in(section.title))
         ]
-        plain = [s for s in sections if len(sections) == 1 and not self._other_equipment(s.title)]
-        return titled or holding or [s for s in sections if self.is_about_it(s)] or related or plain
+        titled = [section for section in about if not self.other_kind(section.title)]
+        plain = [s for s in sections if len(sections) == 1 and not self.other_equipment(s.title)]
+        return titled or holding or about or related or plain
 
-    def article_excuse(self, article: Node, section: Section) -> str:
-        """Why a whole article does not bind the submittal; empty if it does."""
+    def article_excuses(self, section: Section) -> dict[Node, str]:
+        """For each article, why it does not bind the submittal; empty if it does."""
+        own, whole = self._own_articles(section), self.is_about_it(section)
+        excuses = {a: self._article_excuse(a, own, whole) for a in section.articles}
+        general = self._vocabulary.language.general_heading
+        products = [a for a in section.articles if a.part == 2 and not general.search(a.text)]
+        described = any(not excuses[article] for article in products)
+        if len(own) == 1 and not described and self._is_substituted(own[0].text):
+            excuses[own[0]] = ""
+        return excuses | self._rival_excuses([a for a in own if not excuses[a]])
+
+    def heading_excuse(self, heading: str) -> str:
+        other = self.other_equipment(heading)
+        return f"It is about other equipment: {other.name}." if other else self.other_kind(heading)
+
+    def _own_articles(self, section: Section) -> list[Node]:
+        articles = (a for a in section.articles if a.part not in (1, 3) and a.children)
+        return [a for a in articles if a.is_heading and self.names_it(a.text)]
+
+    def _is_substituted(self, heading: str) -> bool:
+        """Whether only the submittal says that the equipment is of another kind than this.
+
+        The one kind that is specified is then what the submittal must be compared with.
+        """
+        unlike = self._unlike(heading)
+        return bool(unlike) and self._presumed.issuperset(unlike)
+
+    def _article_excuse(self, article: Node, own: list[Node], whole: bool) -> str:
         language, heading = self._vocabulary.language, article.text
-        if article.part >= 3 or re.fullmatch(
-            r"(?i)(?:execution|installation|field quality control|start.?up)\W*", heading
-        ):
+        if article.part >= 3 or (article.is_heading and language.field_heading.search(heading)):
             return "Field work."
+        if article.is_heading and language.procedure_heading.search(heading):
+            return "It is about procedure, not the product."
         if article.part == 1 or not article.is_heading:
             return ""
         if reason := self.heading_excuse(heading):
             return reason
-        own = [
-            a
-            for a in section.articles
-            if a.part not in (1, 3) and a.is_heading and a.children and self.names_it(a.text)
-        ]
-        if any(article is other for other in own):
-            return self._rival_excuse(article, own)
-        if own and not self.is_about_it(section):
-            return f"It is about {heading.lower().rstrip(':')}."
-        terms = self._vocabulary.content(heading)
-        component = any(
-            f.key in self._family.components for f in self._vocabulary.catalogue.named_in(heading)
+        if not own or ((whole or article in own) and self._is_variety(heading)):
+            return ""
+        is_part = (whole or article in own) and self._is_part_of_it(heading)
+        return "" if is_part else f"It is about {heading.lower().rstrip(':')}."
+
+    def _is_variety(self, heading: str) -> bool:
+        """Whether a heading ends in the equipment's name: roof fans, but not fan curbs."""
+        vocabulary = self._vocabulary
+        items = (vocabulary.content(item) for item in re.split(r"(?i),| and | - ", _head(heading)))
+        endings = {term for name in self._family.names for term in vocabulary.content(name)[-1:]}
+        is_plain = re.search(r"(?i)\b(?:units?|exchangers?)\W*$", _head(heading))
+        return bool(is_plain) or any(not endings.isdisjoint(terms[-1:]) for terms in items)
+
+    def _is_part_of_it(self, heading: str) -> bool:
+        vocabulary = self._vocabulary
+        terms = vocabulary.content(_head(heading))
+        return bool(
+            vocabulary.language.general_heading.search(heading)
+            or vocabulary.parts_in(terms)
+            or any(family.key in self._family.components for family in self._named_in(heading))
+            or set(terms[-2:]) <= self._described
         )
-        known = (
-            language.general_heading.search(heading)
-            or self._vocabulary.parts_in(terms)
-            or component
-        )
-        if own and not known and not set(terms) <= self._described:
-            return f"It is about {heading.lower().rstrip(':')}."
-        return ""
 
-    def heading_excuse(self, heading: str) -> str:
-        other = self._other_equipment(heading)
-        return f"It is about other equipment: {other.name}." if other else self.other_kind(heading)
+    def _qualifiers(self, article: Node) -> set[str]:
+        """The words of a heading that tell its variety from others."""
+        vocabulary = self._vocabulary
+        names = (vocabulary.content(name) for name in self._family.names if " " not in name)
+        return set(vocabulary.content(article.text)).difference(vocabulary.own_names, *names)
 
-    def _rival_excuse(self, article: Node, own: list[Node]) -> str:
-        """Of articles that each describe one variety, those that the submittal's words fit best."""
+    def _rival_excuses(self, own: list[Node]) -> dict[Node, str]:
+        """Of articles that each describe one variety, those that the submittal clearly is not."""
+        vocabulary = self._vocabulary
+        fits = {
+            article: len(qualifiers & self._identity) / len(qualifiers)
+            for article in own
+            if (qualifiers := self._qualifiers(article))
+            and self._is_variety(article.text)
+            and not vocabulary.language.general_heading.search(article.text)
+            and not self._is_told_apart(article.text)
+        }
+        best = max(fits, key=fits.__getitem__, default=None)
+        return {
+            article: f"The submittal is of the kind in {best.number or best.text}."
+            for article, fit in fits.items()
+            if best and fit <= fits[best] - _CLEAR_LEAD
+        }
 
-        def qualifiers(node: Node) -> set[str]:
-            names = {
-                term
-                for name in self._family.names
-                for term in self._vocabulary.content(name)
-                if len(name.split()) == 1
-            }
-            return set(self._vocabulary.content(node.text)) - names - self._vocabulary.own_names
+    def _is_told_apart(self, heading: str) -> bool:
+        """Whether sizes, tags or a scheduled kind already say which units an article is for."""
+        mixed = (among for among, kinds in self._kinds.items() if len(kinds) > 1)
+        named = any(kinds_in(heading, among, self._vocabulary) for among in mixed)
+        return named or bool(re.search(r"\d", heading))
 
-        def fit(node: Node) -> float:
-            return len(qualifiers(node) & self._identity) / len(qualifiers(node))
 
-        language = self._vocabulary.language
-        rivals = [
-            a
-            for a in own
-            if qualifiers(a)
-            and not language.general_heading.search(a.text)
-            and not self._vocabulary.parts_in(tuple(qualifiers(a)))
-            and not self.other_kind(a.text)
-        ]
-        best = max(rivals, key=fit, default=None)
-        if (
-            best
-            and any(article is rival for rival in rivals)
-            and fit(best) >= 0.5
-            and fit(article) <= fit(best) - 0.5
-        ):
-            return f"The submittal is of the kind in {best.number or best.text}."
-        return ""
+def _head(heading: str) -> str:
+    return re.split(r"(?i)\s(?:for|with|in|on)\s|\(", heading)[0]

@@ -1,0 +1,101 @@
+"""A phrase that asks for something in words, reduced to the terms that must be found."""
+
+import re
+
+from core.review.demands import Ask, Feature
+from core.review.labels import Path, Vocabulary
+from core.review.lexicon import Terms
+from core.review.phrasebook import phrasebook
+
+NEGATED = "not"
+"""In a wording, it says that the submittal too must deny something: "without derating"."""
+_NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+COUNTS = {word: number for number, word in enumerate(_NUMBER_WORDS, 2)}
+_COUNTED = re.compile(
+    rf"(?:(?:a )?minimum(?: of)? |at least |not? (?:less|fewer) than )?"
+    rf"\(?({'|'.join(COUNTS)}|\d{{1,2}})\)?(?: \(\d+\))? (?=[a-z][^\d]*s\b)",
+    re.I,
+)
+_LONGEST_NAME = 70
+
+
+def shorten(text: str, longest: int = _LONGEST_NAME) -> str:
+    text = text.strip(" ,.;:-")
+    text = text.capitalize() if text.isupper() and len(text) > 5 else text[:1].upper() + text[1:]
+    return text if len(text) <= longest else text[:longest].rpartition(" ")[0] + "…"
+
+
+def core_of(text: str, vocabulary: Vocabulary) -> Terms:
+    """The terms that a matching passage must have."""
+    needless = phrasebook(vocabulary.catalogue).needless
+    terms = (t for t in vocabulary.content(text) if t not in needless)
+    return tuple(dict.fromkeys(term for term in terms if term not in vocabulary.own_names))
+
+
+def parts_of(context: Path, vocabulary: Vocabulary, beyond_body: bool = False) -> frozenset[str]:
+    """The parts that the nearest label names."""
+    whole = vocabulary.own_names | (vocabulary.catalogue.body if beyond_body else frozenset())
+    named = (vocabulary.parts_in(vocabulary.content(label)) - whole for label in reversed(context))
+    return next(filter(None, named), frozenset())
+
+
+def head_and_tail(text: str, vocabulary: Vocabulary) -> tuple[str, str]:
+    """The thing itself, and the words after it that say where or why."""
+    tail = vocabulary.language.tail.search(f" {text} ")
+    return (text[: tail.start()], text[tail.start() :]) if tail else (text, "")
+
+
+def is_abstract(text: str, vocabulary: Vocabulary) -> bool:
+    """Whether a phrase names nothing that a data sheet could show: "neat appearance"."""
+    return set(core_of(text, vocabulary)) <= phrasebook(vocabulary.catalogue).abstract
+
+
+def feature_of(text: str, context: Path, vocabulary: Vocabulary) -> Feature:
+    counted = _COUNTED.match(text)
+    count = COUNTS.get(counted[1].lower()) or int(counted[1]) if counted else 0
+    head, tail = head_and_tail(text[counted.end() :] if counted else text, vocabulary)
+    subject = frozenset(core_of(context[-1], vocabulary) if context else ())
+    wordings = [_without(subject, wording) for wording in _wordings(head, tail, vocabulary)]
+    if vocabulary.language.negation.search(re.sub(r"(?i)\bno[.-]|\bnon\b", "", text)):
+        wordings = [(*core_of(text, vocabulary), NEGATED)]
+    opposed = phrasebook(vocabulary.catalogue).opposites.keys()
+    return Feature(
+        tuple(filter(None, wordings)),
+        subject,
+        vocabulary.parts_in(vocabulary.content(tail)) or parts_of(context, vocabulary),
+        qualities=frozenset(opposed & set(vocabulary.content(head))),
+        count=count,
+    )
+
+
+def feature_ask(text: str, context: Path, vocabulary: Vocabulary) -> Ask:
+    feature, name = feature_of(text, context, vocabulary), shorten(text)
+    if feature.subject and len(name) + len(context[-1]) < _LONGEST_NAME:
+        name = f"{shorten(context[-1])}: {text.lower() if text.isupper() else text}"
+    return Ask(name, text, feature)
+
+
+def _without(subject: frozenset[str], wording: Terms) -> Terms:
+    """A submittal need not repeat the subject: the "fan guard" of a fan is its guard."""
+    rest = (*(term for term in wording[:-1] if term not in subject), *wording[-1:])
+    return rest if len(rest) > 1 else wording
+
+
+def _wordings(head: str, tail: str, vocabulary: Vocabulary) -> list[Terms]:
+    core, whole = core_of(head, vocabulary), core_of(f"{head} {tail}", vocabulary)
+    if re.search(r"\d", tail) or vocabulary.language.telling_tail.match(tail):
+        return [whole]
+    if len(core) > 1 or not tail or vocabulary.parts_in(core) or "_" in "".join(core):
+        return _alternatives(head, vocabulary)
+    # One word before a preposition is seldom the thing itself: "supported by ceramic bushings".
+    spoken = tuple(t for t in vocabulary.content(head) if t not in vocabulary.own_names)
+    return [whole, spoken] if core and len(spoken) > 1 else [whole]
+
+
+def _alternatives(head: str, vocabulary: Vocabulary) -> list[Terms]:
+    """The alternatives of "ball or roller bearings", each with the noun that they share."""
+    pieces = re.split(r"(?i)\bor\b|,", head) if re.search(r"(?i)\bor\b", head) else [head]
+    ways = [way for piece in pieces if (way := core_of(piece, vocabulary))]
+    if len(ways) > 1 and len(ways[0]) == 1 < len(ways[-1]):
+        return [*(way + ways[-1][-1:] for way in ways[:-1]), ways[-1]]
+    return ways

@@ -1,0 +1,237 @@
+"""Judging a demand for a feature or an accessory, which is met by words."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.review.demands import Feature
+from core.review.features import COUNTS, NEGATED, core_of, head_and_tail
+from core.review.judging.dossier import Dossier
+from core.review.judging.supplied import best_supplied, unproven
+from core.review.judging.verdict import Verdict
+from core.review.lexicon import Terms
+from core.review.mentions import phrases
+from core.review.phrasebook import Words, phrasebook
+from core.review.submittals.statements import Statement
+
+# Words of a feature may be this much further apart in the submittal than in the requirement.
+_SPREAD = 2
+_RELATED_SHARE = 0.6
+# A word this long is seldom met by chance.
+_RARE_WORD = 9
+_SHORT_PHRASE = 3
+_SHORT_STATEMENT = 12
+_COUNT = re.compile(
+    rf"(?<![\w./-])\(?({'|'.join(COUNTS)}|one|\d{{1,2}})\)?(?= [a-z]|$)(?! ?(?:v|a|in|x)\b)", re.I
+)
+
+
+@dataclass
+class _Match:
+    """One wording of a feature held against one statement."""
+
+    feature: Feature
+    wording: Terms
+    statement: Statement
+    dossier: Dossier
+    proofs: list[tuple[Words, tuple[Words, ...]]]
+
+    def __post_init__(self) -> None:
+        self.vocabulary = self.dossier.vocabulary
+        self.reading = self.dossier.readings.of(self.statement)
+        self.wanted = frozenset(self.wording)
+        self.own = frozenset(self.reading.terms)
+        if NEGATED in self.wanted and self.reading.denied & self.wanted:
+            self.own |= self.reading.denied | {NEGATED}
+        for wording, proofs in self.proofs:
+            if any(proof <= self.own and self._are_close(proof) for proof in proofs):
+                self.own |= wording
+        self.missing = self.wanted - self.own - self.reading.context
+        self.share = 1 - len(self.missing) / len(self.wanted)
+
+    def _are_close(self, terms: frozenset[str], spread: int = _SPREAD) -> bool:
+        places = [[i for i, own in enumerate(self.reading.terms) if own == t] for t in terms]
+        places = [spots for spots in places if spots]
+        return not places or any(
+            all(min(abs(spot - anchor) for spot in spots) < len(terms) + spread for spots in places)
+            for anchor in min(places, key=len)
+        )
+
+    @cached_property
+    def _parts(self) -> frozenset[str]:
+        terms = (*self.reading.terms, "", *sorted(self.reading.context))
+        return self.vocabulary.parts_in(terms)
+
+    @cached_property
+    def _is_of_subject(self) -> bool:
+        same = not self.vocabulary.same_parts(self.feature.parts).isdisjoint(self._parts)
+        return same or bool(
+            (self.feature.subject - self.wanted) & (self.own | self.reading.context)
+        )
+
+    @cached_property
+    def _is_of_another_part(self) -> bool:
+        whole = self.vocabulary.catalogue.body | self.vocabulary.own_names | self.wanted
+        return bool(self.feature.parts - whole and self._parts - whole) and not self._is_of_subject
+
+    @cached_property
+    def phrases(self) -> list[str]:
+        """The statement's phrases that hold any of the wording, those with most of it first."""
+        text = self.statement.text
+        held = {
+            phrase: len(self.wanted.intersection(self.vocabulary.content(phrase)))
+            for phrase in (text[slice(*span)] for span in phrases(text))
+        }
+        return sorted(filter(held.get, held), key=lambda phrase: -held[phrase])
+
+    def is_complete(self) -> bool:
+        """Whether the statement has all of the wording, together, and of the same thing."""
+        if self.missing or len(self.wanted & self.own) < len(self.wanted) / 2:
+            return False
+        if self.wanted & self.reading.denied - self.own or self._is_bare_heading():
+            return False
+        if len(self.wanted) == 1:
+            return self._is_about_the_word()
+        is_long = len(self.wanted) > _SHORT_PHRASE
+        return self._are_close(self.wanted, _SPREAD + 1) and (
+            is_long or not self._is_of_another_part
+        )
+
+    def _is_bare_heading(self) -> bool:
+        return self.statement.text.endswith(":")
+
+    def _is_about_the_word(self) -> bool:
+        """One word proves little: it must be said of the subject, or be what is spoken of."""
+        word, statement = self.wording[0], self.statement
+        if self._is_of_another_part:
+            return False
+        if "_" in word or word not in self.reading.terms:
+            return True
+        is_part = bool(self.vocabulary.parts_in(self.wording))
+        qualities = self.feature.qualities - self.wanted
+        if qualities and qualities <= self.own and self._are_close(qualities | self.wanted, 1):
+            return True
+        is_ordered = statement.code is not None and len(self.own) <= 2 * _SHORT_PHRASE
+        is_telling = self._is_of_subject or len(word) >= _RARE_WORD or is_ordered
+        if not is_part and self.phrases and is_telling:
+            return True
+        names = [head_and_tail(phrase.strip(), self.vocabulary)[0] for phrase in self.phrases]
+        names += statement.path[-1:] if is_part and not statement.in_prose else ()
+        cores = [core_of(re.sub(r"\(.*| - .*", "", name), self.vocabulary) for name in names]
+        longest = 2 * _SHORT_PHRASE if is_part or statement.flag else _SHORT_PHRASE
+        return any(core[-1:] == self.wording and len(core) <= longest for core in cores)
+
+    def is_left_out(self) -> bool:
+        """Whether the thing is said not to be included, perhaps under a shorter name."""
+        if self.statement.supply == "included":
+            denied = self.reading.denied - phrasebook(self.vocabulary.catalogue).needless
+            return denied == self.wanted and len(self.reading.terms) <= _SHORT_PHRASE
+        name = set(core_of(self.statement.text, self.vocabulary)) or self.own
+        names = (name, self.own - self.vocabulary.lexicon.soft - self.vocabulary.own_names)
+        return self.statement.supply == "excluded" and any(
+            name <= self.wanted and self.wording[-1] in name and len(name) >= len(self.wanted) / 2
+            for name in names
+        )
+
+    def contradiction(self) -> str:
+        """The word by which the statement gives the same thing the opposite quality."""
+        opposites = phrasebook(self.vocabulary.catalogue).opposites
+        for quality in sorted((self.feature.qualities | self.wanted) & opposites.keys() - self.own):
+            rest = self.wanted - {quality} or self.feature.parts or self.feature.subject
+            if self.missing - {quality} or not rest or not rest <= self.own:
+                continue
+            for word in sorted(opposites[quality] & self._qualifiers(rest) - self.wanted):
+                if not self._is_of_another_part:
+                    return word
+        return ""
+
+    def _qualifiers(self, thing: frozenset[str]) -> frozenset[str]:
+        """The words that stand next to a thing, or are its value in a table."""
+        near = {term for term in self.own if self._are_close(thing | {term}, 1)}
+        if len(self.own) <= _SHORT_STATEMENT and self.statement.flag:
+            near.update(self.vocabulary.content(self.statement.flag))
+        return frozenset(near)
+
+    def count(self) -> int | None:
+        """How many of the thing the statement gives."""
+        texts = self.phrases[:1] or [self.statement.text]
+        counted = _COUNT.findall(texts[0].strip(" ."))
+        if len(counted) != 1:
+            return None
+        return int(counted[0]) if counted[0].isdigit() else COUNTS.get(counted[0].lower(), 1)
+
+
+def _matches(feature: Feature, dossier: Dossier) -> list[_Match]:
+    matches = []
+    for listed in filter(None, feature.wordings):
+        wording = tuple(map(dossier.spelled, listed))
+        proofs = phrasebook(dossier.vocabulary.catalogue).proofs_for(frozenset(wording))
+        terms = {*wording, *feature.parts}.union(*(proof for _, own in proofs for proof in own))
+        statements = dossier.holding(sorted(terms))
+        matches += [_Match(feature, wording, s, dossier, proofs) for s in statements]
+    return matches
+
+
+def judge_feature(feature: Feature, dossier: Dossier) -> Verdict | None:
+    matches = _matches(feature, dossier)
+    whole = [match for match in matches if match.is_complete() or match.is_left_out()]
+    if feature.forbidden:
+        return _judge_ban(whole)
+    included = [match for match in matches if match.statement.supply == "included"]
+    opposed = {match.statement: word for match in included if (word := match.contradiction())}
+    whole = [match for match in whole if match.statement not in opposed]
+    verdict = _judge_named(whole, dossier) if whole else None
+    if opposed and (verdict is None or verdict.status not in ("complies", "deviates")):
+        statement = min(opposed, key=lambda statement: len(statement.text))
+        return Verdict("deviates", "The submittal gives another kind of it.", statement)
+    similar = [match for match in matches if match.share >= _RELATED_SHARE and match.wording[1:]]
+    return (feature.count and _judge_count(feature.count, similar, verdict)) or (
+        verdict or _judge_similar(similar)
+    )
+
+
+def _judge_ban(whole: list[_Match]) -> Verdict | None:
+    for match in whole:
+        if match.statement.supply == "included" and not match.is_left_out():
+            return Verdict("review", "The submittal names what is not acceptable.", match.statement)
+    left_out = next((match.statement for match in whole if match.is_left_out()), None)
+    return Verdict("complies", "It is not included.", left_out) if left_out else None
+
+
+def _judge_named(whole: list[_Match], dossier: Dossier) -> Verdict:
+    # What the order says of an item outranks what the catalogue says in passing.
+    named = sorted((match.statement for match in whole), key=lambda s: len(s.text))
+    ordered = [s for s in named if (s.flag or s.code) and s.supply in ("included", "excluded")]
+    worded = [s for s in named if s.in_prose or not dossier.readings.of(s).measures]
+    statement = best_supplied(ordered or worded or named)
+    if statement.supply != "included":
+        return unproven(statement)
+    if any(match.statement is statement and match.is_left_out() for match in whole):
+        return Verdict("deviates", "The submittal rules it out.", statement)
+    return Verdict("complies", "The submittal states it.", statement)
+
+
+def _judge_count(required: int, similar: list[_Match], named: Verdict | None) -> Verdict | None:
+    """Too few deviate even if they are worded a little differently; enough must be the thing."""
+    counted = [(m, n) for m in similar if m.statement.supply == "included" and (n := m.count())]
+    for match, count in counted:
+        if count >= required and match.is_complete():
+            return Verdict("complies", f"The submittal states {count}.", match.statement)
+    if len({count for _, count in counted}) == 1 and counted[0][1] < required:
+        match, count = counted[0]
+        reason = f"The submittal states {count}, and {required} are required."
+        return Verdict("deviates", reason, match.statement, "".join(match.phrases[:1]).strip())
+    if named and named.status == "complies":
+        return Verdict("review", "The submittal does not say how many.", named.statement)
+    return None
+
+
+def _judge_similar(similar: list[_Match]) -> Verdict | None:
+    def likeness(match: _Match) -> tuple[float, bool, int]:
+        return match.share, match.statement.supply == "included", -len(match.statement.text)
+
+    best = max(similar, key=likeness, default=None)
+    if best is None or best.statement.supply not in ("included", "claimed"):
+        return None
+    reason = "The submittal has similar wording, which does not prove it."
+    return Verdict("review", reason, best.statement)

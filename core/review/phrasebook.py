@@ -1,0 +1,70 @@
+"""The word lists by which clauses are scoped and worded features are matched."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from core.review.catalogue import DATA, Catalogue, Family
+from core.review.lexicon import Phrases, alternatives
+
+Words = frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Phrasebook:
+    """data/phrasing.toml, as terms. That file explains each field."""
+
+    needless: Words
+    abstract: Words
+    shown_by: tuple[tuple[Words, tuple[Words, ...]], ...]
+    opposites: dict[str, Words]
+
+    def proofs_for(self, wanted: Words) -> list[tuple[Words, tuple[Words, ...]]]:
+        """Each part of a wording that other words can show, with those words."""
+        return [entry for entry in self.shown_by if entry[0] <= wanted]
+
+
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / name).read_text(encoding="utf-8"))
+
+
+@lru_cache(maxsize=4)
+def phrasebook(catalogue: Catalogue) -> Phrasebook:
+    data, lexicon = _load("phrasing.toml"), catalogue.lexicon
+
+    def sets(listed: str) -> tuple[Words, ...]:
+        return tuple(frozenset(lexicon.content(phrase)) for phrase in lexicon.phrases(listed))
+
+    def words(listed: str) -> Words:
+        return frozenset().union(*sets(listed))
+
+    opposites: dict[str, Words] = {}
+    for sides in data["opposites"]:
+        for side in sides:
+            others = words("|".join(sides)) - words(side)
+            opposites |= {term: opposites.get(term, frozenset()) | others for term in words(side)}
+    return Phrasebook(
+        needless=words(data["needless"]) | lexicon.soft | {"minimum", "maximum"},
+        abstract=words(data["abstract"]),
+        shown_by=tuple(
+            (wording, tuple(filter(None, sets(proofs))))
+            for listed, proofs in data["shown_by"].items()
+            for wording in filter(None, sets(listed))
+        ),
+        opposites=opposites,
+    )
+
+
+@lru_cache(maxsize=64)
+def kinds_of(family: Family, catalogue: Catalogue) -> tuple[Phrases[str], ...]:
+    """Each way of telling the family's kinds apart: its own, then those of varieties.toml."""
+    finer = (
+        Phrases(
+            (catalogue.lexicon.stems(phrase), kind)
+            for kind, listed in kinds.items()
+            for phrase in alternatives(listed)
+        )
+        for kinds in _load("varieties.toml").get(family.key, ())
+    )
+    return (*family.kinds, *finer)
