@@ -61,6 +61,10 @@ def chosen(result):
             id="labels over values",
         ),
         pytest.param(
+            sheet_of("1,000 MBH | Input; 940 MBH | Output; 880 lb | Operating weight"),
+            id="values before labels",
+        ),
+        pytest.param(
             sheet_of("1,000 MBH input; 940 MBH output; 880 lb operating weight"),
             id="values before labels in lines",
         ),
@@ -115,6 +119,18 @@ def chosen(result):
             B-1 | AX-100 | 1,000       | 940          | 880
             """,
             id="tags in rows",
+        ),
+        pytest.param(
+            """
+            # Acme Condensing Boilers
+            Model  | Input (MBH) | Output (MBH)
+            AX-100 | 1,000       | 940
+            AX-150 | 1,500       | 1,420
+            ---
+            Size                  | 150   | 100
+            Operating weight (lb) | 1,200 | 880
+            """,
+            id="a second table by size",
         ),
         pytest.param(
             sheet_of("Output: 40 MBH; Operating weight: 2,000 lb", "unit heater").replace(
@@ -177,6 +193,7 @@ def test_a_value_that_all_models_share_is_decided_without_one():
     [
         "AX-150",
         "B-1=AX-150",
+        "b1 = ax150",
     ],
 )
 def test_the_users_selection_comes_first(select):
@@ -320,6 +337,7 @@ def test_an_ordering_code_chooses_among_the_offered_values(code, status):
 @pytest.mark.parametrize(
     ("cell", "status"),
     [
+        ("S", "complies"),
         ("O", "not_shown"),
         ("N/A", ("deviates", "not_shown")),
     ],
@@ -339,6 +357,11 @@ def test_a_submittal_that_contradicts_itself_does_not_pass():
 def test_an_accessorys_rating_is_not_the_units():
     lines = "# Electrical; Voltage: 208 V; ---; # Condensate pump; Voltage: 120 V"
     expect(judged("VOLTS = 120", lines), ("review", "deviates"))
+
+
+def test_a_schedule_copied_into_the_submittal_is_no_evidence():
+    result = review(SCHEDULE, f"{SCHEDULE}\n---\n{sheet_of('Input: 1,000 MBH')}")
+    expect(result, OPEN, "output")
 
 
 @pytest.mark.parametrize(("confidence", "status"), [(0.99, "complies"), (0.5, "review")])

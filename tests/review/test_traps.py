@@ -232,6 +232,7 @@ def test_a_capacity_at_other_conditions_proves_nothing(column, line, status):
         ("OUTPUT MBH (KW) = 1,500 (440)", "Output: 450 MBH", "deviates"),
         ("OUTPUT (MBH) = 1,500", "Output, MBH (kW): 1,500 (440)", "complies"),
         ("OUTPUT (MBH) = 1,500", "Output, kW (MBH): 410 (1,400)", "deviates"),
+        ("OUTPUT (MBH) = 90", "Output (MBH): 89²", "deviates"),
         ("OUTPUT (MBH) = 950¹", "Output¹: 960 MBH", "complies"),
         ("OUTPUT (MBH) = 950 (2)", "Output (MBH): 960*", "complies"),
         ("WPD (FT) = 5", "Water pressure drop: -", OPEN),

@@ -12,6 +12,8 @@ DIMENSIONS = [
         "MW": "MW",
         "hp": "hp",
         "bhp": "hp",
+        "kWm": "kW",
+        "Btu/min": "Btu_it/min",
         "boiler hp": "33475 Btu_it/hour",
         "Btu/h": "Btu_it/hour",
         "MBH": "1e3 Btu_it/hour",
@@ -35,6 +37,8 @@ DIMENSIONS = [
     {
         "Pa": "Pa",
         "psi": "psi",
+        "in. Hg": "inHg",
+        "mm Hg": "mmHg",
         "kPa": "kPa",
         "MPa": "MPa",
         "bar": "bar",
@@ -49,9 +53,9 @@ DIMENSIONS = [
     {"m²": "m**2", "sq ft": "ft**2", "sq in": "inch**2"},
     {"L": "L", "gal": "gal"},
     {"Lpf": "L", "gpf": "gal"},
-    {"kg": "kg", "lb": "lb", "oz": "oz"},
+    {"kg": "kg", "lb": "lb", "oz": "oz", "g": "g"},
     {"A": "A", "kA": "kA", "AIC": "A", "mA": "mA"},
-    {"V": "V", "kV": "kV"},
+    {"V": "V", "kV": "kV", "VDC": "V"},
     {"Hz": "Hz", "kHz": "kHz"},
     {"m/s": "m/s", "fpm": "ft/min", "fps": "ft/s", "mph": "mph"},
     {"months": "month", "years": "year"},
@@ -77,6 +81,14 @@ def test_every_size_is_pints(registry):
             ratio = (registry(spelling) / registry(spellings[base])).m_as("dimensionless")
             assert units[name].dimension == units[base].dimension
             assert units[name].size / units[base].size == pytest.approx(ratio, rel=2e-6), name
+
+
+def test_every_unit_that_converts_is_checked():
+    checked = {name for spellings in DIMENSIONS for name in spellings}
+    units = load_catalogue().units.by_name.values()
+    sizes = {(unit.dimension, unit.size) for unit in units}
+    converting = {u.name for u in units if any(d == u.dimension and s != u.size for d, s in sizes)}
+    assert converting - checked == {"DN"}  # a nominal size, not a measure
 
 
 def test_temperatures_have_pints_zero(registry):
