@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from core.documents.model import Cell
 from core.review.grids import Row, filled, is_banner, is_numeric, label_of, text_of
 from core.review.labels import Vocabulary
+from core.review.submittals.sizes import SUFFIX
 from core.review.submittals.statements import flagged
 from core.review.tags import expand_tags, looks_like_model, tag_key, tags_in
 
@@ -199,7 +200,9 @@ class Anatomy:
         numbered = all(map(ITEM_CODE.fullmatch, _column(body, 0)))
         while width < min(len(body[0]) - 1, _WIDEST_STUB):
             heads = [text_of(row[width]) for row in header if row[width] is not row[0]]
-            if any(looks_like_model(head) or self.tags(head, False) for head in heads):
+            if any(
+                looks_like_model(h) or SUFFIX.fullmatch(h) or self.tags(h, False) for h in heads
+            ):
                 break
             own = [
                 row

@@ -1,6 +1,7 @@
 """Ordering guides, and the catalogue numbers that choose from them."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ _CODE = r"[\[(]?[Bb]lank[\])]?|[/-]?[A-Z0-9][A-Z0-9/_.-]{0,11}"
 _ENTRY = re.compile(rf"({_CODE})(?:\(\))?(?: ?= ?| - |: | (?=\S))(.*)")
 _NOTES = re.compile(r"(?i)notes?\b|\(\d+\) ")
 _ANNOUNCED = re.compile(r"(?i)\border|nomenclature|catalog|example|part number")
+_CITATION = re.compile(r"[⁰¹²³⁴-⁹]+")
 _FEWEST_COLUMNS = 3
 
 
@@ -121,7 +123,30 @@ def with_codes(statements: list[Statement], catalogue_number: str) -> list[State
             return replace(entry, supply="included")
         return replace(entry, supply="excluded", flag="not ordered")
 
-    return list(map(resolved, statements)) if chosen else statements
+    footnotes = [
+        replace(note, supply="included", code=entry.code)
+        for entry in guide
+        if entry in chosen
+        for note in entry.footnotes
+    ]
+    return [*map(resolved, statements), *footnotes] if chosen else statements
+
+
+def bind_footnotes(statements: Sequence[Statement]) -> None:
+    """Tie a page's numbered notes to the codes that cite them: a note binds only when ordered."""
+    citing = [s for s in statements if s.code is not None and _CITATION.search(s.place.quote)]
+    notes: dict[str, list[Statement]] = {}
+    number, box = "", None
+    for statement in (s for s in statements if citing and s.code is None and s.in_prose):
+        if starts := re.match(r"\(?(\d{1,2})[.)] ", statement.place.quote):
+            number, box = starts[1], statement.place.box
+        if number and statement.place.box == box:
+            notes.setdefault(number, []).append(statement)
+    for entry in citing:
+        cited = (unicodedata.normalize("NFKC", n) for n in _CITATION.findall(entry.place.quote))
+        entry.footnotes = tuple(note for n in cited for note in notes.get(n, ()))
+        for note in entry.footnotes:
+            note.supply = "offered"
 
 
 def _ordered(guide: Sequence[Statement], catalogue_number: str) -> set[Statement]:

@@ -119,11 +119,27 @@ def listed_models(statements: Sequence[Statement]) -> list[str]:
     return list(dict.fromkeys(m for n in coded if labels[n] == labels[main] for m in models[n]))
 
 
+def series_of(statements: Sequence[Statement]) -> dict[int, int]:
+    """For each table of models, the first table that has the same columns."""
+    labels: dict[int, set[str]] = {}
+    for statement in (s for s in statements if s.models):
+        labels.setdefault(statement.listing, set()).update(statement.row and statement.path[-1:])
+    firsts: dict[frozenset[str], int] = {}
+    return {
+        listing: firsts.setdefault(frozenset(own), listing) if len(own) > 3 else listing
+        for listing, own in labels.items()
+    }
+
+
 def scope_by_model(
     sheets: Sequence[Sheet], catalogue: Sequence[str], scheduled: Iterable[str]
 ) -> None:
     """Where pages or sentences name different models, each speaks for its own only."""
     _scope_pages(sheets, catalogue, list(dict.fromkeys((*catalogue, *scheduled))))
+    series: dict[int, dict[str, None]] = {0: dict.fromkeys(catalogue)}
+    for statement in (s for sheet in sheets for s in sheet.statements if s.row and s.path == MODEL):
+        series.setdefault(statement.listing, {}).update(dict.fromkeys(statement.models))
+    catalogue = list(max(series.values(), key=len))
     places = {squash(model): place for place, model in enumerate(catalogue)}
     for sheet in sheets if len(places) > 1 else ():
         for statement in sheet.statements:

@@ -10,6 +10,7 @@ from core.review.labels import Vocabulary
 from core.review.lexicon import fold
 from core.review.submittals.anatomy import Anatomy
 from core.review.submittals.marks import apply_marks, note_tags
+from core.review.submittals.ordering import bind_footnotes
 from core.review.submittals.passages import PassageReader, body_size
 from core.review.submittals.statements import MODEL, Statement
 from core.review.submittals.tables import TableReader
@@ -72,6 +73,7 @@ class _SheetReader:
             for statement in passages.note(mark)
         ]
         statements += [found for s in statements for found in self._assignments(s)]
+        bind_footnotes(statements)
         headline = _headline(page)
         self._discount(statements, page, headline)
         starts = self._tag_runs(statements, page, headline, used)

@@ -60,7 +60,7 @@ class PassageReader:
         heading, lead = "", ""
         headings = set(map(id, self._headings))
         previous: Paragraph | Table | None = None
-        for block in self._page.blocks():
+        for block in _rejoined(self._page.blocks()):
             heading = self._heading_over(block.box) if block.box else heading
             if isinstance(block, Table):
                 yield from self._table(block, lead or heading or _caption(previous, block))
@@ -162,6 +162,28 @@ class PassageReader:
         return Statement(
             (*path, label), value.rstrip(".") if short else value, place, not short, supply
         )
+
+
+def _rejoined(blocks: list[Paragraph | Table]) -> list[Paragraph | Table]:
+    """The blocks, with a sentence made whole where a picture beside it changed its margin."""
+    joined: list[Paragraph | Table] = []
+    for block in blocks:
+        last = joined[-1] if joined else None
+        if isinstance(last, Paragraph) and isinstance(block, Paragraph) and _runs_on(last, block):
+            boxes = [box for box in (last.box, block.box) if box]
+            text, lines = f"{last.text} {block.text}", [*last.lines, *block.lines]
+            joined[-1] = replace(last, text=text, lines=lines, box=Box.around(boxes))
+        else:
+            joined.append(block)
+    return joined
+
+
+def _runs_on(first: Paragraph, second: Paragraph) -> bool:
+    if not first.box or not second.box or first.bold or len(first.text.split()) < 6:
+        return False
+    across, down = first.box.gap(second.box)
+    unfinished = first.text[-1] not in ".:;!" and re.match(r"[a-z]{2,}\b", second.text)
+    return bool(unfinished) and across < 0 and -3 < down < 0.8 * first.size
 
 
 def _suffix_options(text: str, path: Path, place: Place) -> list[Statement]:

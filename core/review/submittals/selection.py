@@ -16,6 +16,7 @@ from core.review.submittals.package import (
     name_halves,
     own_sheets,
     scope_by_model,
+    series_of,
 )
 from core.review.submittals.pages import Sheet
 from core.review.submittals.sizes import of_size
@@ -67,6 +68,7 @@ class Submittal:
         self.statements = [statement for sheet in self.sheets for statement in sheet.statements]
         self.listed = [s for s in self.statements if s.models and s.path == MODEL]
         self.catalogue = listed_models(self.statements)
+        self._series = series_of(self.statements)
         for sheets in kept:
             carry_tags(sheets)
         scope_by_model(self.sheets, self.catalogue, ours.models)
@@ -145,6 +147,9 @@ class Submittal:
         for found, by in sources:
             if len(_distinct(found)) == 1:
                 self.choose(selection, found[0].text, by, found[0])
+                return
+            if found is marked and marked:
+                selection.chosen_by, selection.candidates = "none", _distinct(marked)
                 return
         self._fall_back(selection, _distinct(marked) or self.catalogue or _distinct(everywhere))
 
@@ -248,36 +253,31 @@ class Submittal:
         own = dict.fromkeys(s for key in sorted(selection.keys) for s in self._by_tag.get(key, ()))
         pool = [*own, *self._untagged] if own or self._tagged_as_scheduled else self.statements
         if selection.model is None:
-            return with_codes(
-                [s for s in pool if s in own or self._may_be_offered(s, selection)], ""
-            )
+            offered = [s for s in pool if s in own or self._may_be_offered(s, selection)]
+            return with_codes(offered, "")
         # A row that a mark gave to another unit still describes its model.
         pool = list(dict.fromkeys((*pool, *self._marked)))
         models = [selection.model, *(companion.text for companion in selection.companions)]
-        names = {s.models or s.page_models for s in pool}
         likeness = {
-            group: max((model_likeness(m, name) for m in models for name in group), default=0)
-            for group in names
+            names: max((model_likeness(m, name) for m in models for name in names), default=0)
+            for names in {s.models or s.page_models for s in pool}
         }
+        # Tables with the same columns are one list, in which only the likest model counts.
         best: dict[int, int] = {}
-        for statement in pool:
-            if statement.models:
-                least = (
-                    min(likeness[statement.models], SAME_MODEL)
-                    if len(models) > 1
-                    else likeness[statement.models]
-                )
-                best[statement.listing] = max(best.get(statement.listing, 1), least)
+        for statement in (s for s in pool if s.models):
+            series, alike = self._series[statement.listing], likeness[statement.models]
+            alike = min(alike, SAME_MODEL) if selection.companions else alike
+            best[series] = max(best.get(series, 1), alike)
 
         def holds(statement: Statement) -> bool:
             if statement in own and statement.tags and selection.chosen_by != "user":
                 return True
             if statement.models:
-                return likeness[statement.models] >= best[statement.listing]
+                return likeness[statement.models] >= best[self._series[statement.listing]]
+            if statement.names_models:
+                return likeness[statement.page_models] >= SAME_MODEL
             return (
-                not statement.page_models
-                or likeness[statement.page_models] >= (SAME_MODEL if statement.names_models else 1)
-                or (statement in own and not statement.names_models)
+                not statement.page_models or likeness[statement.page_models] > 0 or statement in own
             )
 
         return of_size(with_codes(list(filter(holds, pool)), selection.model), selection.model)

@@ -40,6 +40,8 @@ class Statement:
     """The box of that row or column."""
     code: str | None = None
     """Its code in an ordering guide; empty for the choice that is left blank."""
+    footnotes: tuple["Statement", ...] = ()
+    """What else holds when that code is ordered."""
     page_tags: tuple[str, ...] = ()
     page_models: tuple[str, ...] = ()
     tabulated: bool = False

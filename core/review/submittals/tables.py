@@ -130,7 +130,7 @@ class TableReader:
             texts = [text_of(cell) for cell in row[block.stub :]]
             above = {text_of(cell) for cell in block.header[depth - 1][block.stub :]}
             heading = above.pop() if depth and len(above) == 1 else ""
-            named = self._language.size_row.search(heading or corners[depth])
+            named = self._language.size_row.search(heading or corners[depth] or block.sections[0])
             sized = all(map(SIZES.fullmatch, texts)) and (named or any(", " in t for t in texts))
             if len(set(texts)) > 1 and (sized or all(map(SUFFIX.fullmatch, texts))):
                 return [Key(size=text) for text in texts], {depth, depth - bool(heading)}
