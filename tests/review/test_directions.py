@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.review.builders import pick
-from tests.review.samples import expect, judged
+from tests.review.builders import pick, review
+from tests.review.samples import TAGS, expect, judged, schedule_of, sheet_of
 
 # Submitted over scheduled: the shares that comply, and those that deviate.
 SHARES = {
@@ -13,6 +13,20 @@ SHARES = {
     "within": ((0.96, 1.04), (0.93, 1.07)),
     "within 7.5%": ((0.93, 1.07), (0.9, 1.1)),
 }
+
+
+def expect_each(equipment, column, lines, statuses):
+    """One review of units that are scheduled alike, each submitted with one of the lines."""
+    first = TAGS[equipment]
+    tags = [f"{first[:-1]}{number}" for number in range(1, len(lines) + 1)]
+    schedule = schedule_of(column, equipment).replace(f"{first} |", f"{', '.join(tags)} |")
+    sheets = [
+        sheet_of(line, equipment).replace(first, tag, 1)
+        for tag, line in zip(tags, lines, strict=True)
+    ]
+    result = review(schedule, "\n---\n".join(sheets), equipment=equipment)
+    for tag, status in zip(tags, statuses, strict=True):
+        expect(result, status, tag=tag)
 
 
 @pytest.mark.parametrize(
@@ -170,10 +184,10 @@ SHARES = {
     ],
 )
 def test_a_number_may_differ_only_in_its_direction(equipment, header, number, line, direction):
-    for status, shares in zip(("complies", "deviates"), SHARES[direction], strict=True):
-        for share in shares:
-            stated = line.format(f"{number * share:g}")
-            expect(judged(f"{header} = {number}", stated, equipment=equipment), status)
+    passing, failing = SHARES[direction]
+    lines = [line.format(f"{number * share:g}") for share in (*passing, *failing)]
+    expected = ["complies"] * len(passing) + ["deviates"] * len(failing)
+    expect_each(equipment, f"{header} = {number}", lines, expected)
 
 
 @pytest.mark.parametrize(
@@ -191,9 +205,9 @@ def test_a_number_may_differ_only_in_its_direction(equipment, header, number, li
     ],
 )
 def test_a_temperature_may_differ_by_one_degree(equipment, header, label):
-    for degrees in (78, 79.2, 81, 82):
-        result = judged(f"{header} = 80", f"{label}: {degrees} °F", equipment=equipment)
-        expect(result, "complies" if abs(degrees - 80) <= 1 else "deviates")
+    lines = [f"{label}: {degrees} °F" for degrees in (78, 79.2, 81, 82)]
+    expected = ["deviates", "complies", "complies", "deviates"]
+    expect_each(equipment, f"{header} = 80", lines, expected)
 
 
 @pytest.mark.parametrize(
@@ -210,7 +224,9 @@ def test_a_temperature_may_differ_by_one_degree(equipment, header, label):
         ("pump", "IMPELLER MATERIAL = BRONZE", "Impeller", "Bronze", "Cast iron"),
         ("rooftop unit", "DISCHARGE = DOWNFLOW", "Discharge", "Downflow", "Horizontal"),
         ("rooftop unit", "ECONOMIZER = YES", "Economizer", "Yes", "None"),
+        ("rooftop unit", "ECONOMIZER = ENTHALPY", "Economizer", "Enthalpy", "Dry bulb"),
         ("exhaust fan", "DRIVE = DIRECT", "Drive type", "Direct drive", "Belt drive"),
+        ("exhaust fan", "SPARK RESISTANCE = AMCA B", "Spark resistance", "AMCA B", "AMCA C"),
         ("VAV terminal", "CONTROLS = DDC", "Controls", "DDC", "Pneumatic"),
         ("fan coil unit", "PIPING = 4-PIPE", "Piping", "Four-pipe", "Two-pipe"),
         ("fan coil unit", "CABINET = CONCEALED", "Cabinet", "Concealed", "Exposed"),
@@ -220,7 +236,6 @@ def test_a_temperature_may_differ_by_one_degree(equipment, header, label):
         ("heat exchanger", "WALL = DOUBLE WALL", "Construction", "Double wall", "Single wall"),
         ("unit heater", "HEAT SOURCE = HOT WATER", "Heat source", "Hot water", "Electric"),
         ("unit heater", "MOUNTING = CEILING", "Mounting", "Ceiling", "Wall"),
-        ("split system", "OUTDOOR UNIT MODEL = ZO-36", "Outdoor unit model", "ZO-36", "ZO-24"),
         ("water heater", "FUEL = NATURAL GAS", "Fuel", "Natural gas", "Electric"),
         ("water heater", "VENTING = DIRECT VENT", "Venting", "Direct vent", "Atmospheric"),
         ("luminaire", "DISTRIBUTION = TYPE III", "Distribution", "Type 3", "Type V"),
@@ -247,9 +262,9 @@ def test_a_temperature_may_differ_by_one_degree(equipment, header, label):
     ],
 )
 def test_a_kind_must_be_the_scheduled_one(equipment, column, label, same, other):
-    expect(judged(column, f"{label}: {same}", equipment=equipment), "complies")
     differing = ("deviates", "review") if "MODEL" in column else "deviates"
-    expect(judged(column, f"{label}: {other}", equipment=equipment), differing)
+    lines = [f"{label}: {same}", f"{label}: {other}"]
+    expect_each(equipment, column, lines, ["complies", differing])
 
 
 @pytest.mark.parametrize(

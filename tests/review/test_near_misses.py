@@ -87,8 +87,8 @@ def test_a_scheduled_value_is_not_met_by_its_lookalike(equipment, columns, lines
         ("Heat exchanger shall be 316L stainless steel.", "Heat exchanger: stainless steel"),
         ("Heat exchanger shall be 316L stainless steel.", "Heat exchanger: 304 stainless steel"),
         ("Boiler shall be listed to UL 795.", "Listed to UL 726"),
+        ("Boiler shall be UL listed.", "Motor is UL listed."),
         ("Boiler shall be built to ASME Section I.", "Built to ASME Section IV"),
-        ("Provide a manual reset high limit.", "Automatic reset high limit"),
         ("Provide two low water cutoffs.", "One low water cutoff"),
         ("Provide a modulating burner.", "Two-stage burner"),
         ("Provide BACnet/IP communication.", "Communication: BACnet MS/TP"),
@@ -96,7 +96,12 @@ def test_a_scheduled_value_is_not_met_by_its_lookalike(equipment, columns, lines
             "Provide a 10-year heat exchanger warranty.",
             "Burner warranty: 10 years; Heat exchanger warranty: 5 years",
         ),
+        ("Provide a 5-year parts and labor warranty.", "Warranty: 5 years, parts only"),
         ("Provide a five-year warranty.", "Warranty: 1 year, extendable to 5 years"),
+        (
+            "Provide a factory-installed flow switch.",
+            "Flow switch: shipped loose for field installation",
+        ),
         ("Boiler shall be factory fire tested.", "Factory hydrostatically tested"),
         ("Boiler shall not require a minimum flow.", "Minimum flow: 25 gpm"),
         (

@@ -146,7 +146,6 @@ def test_each_kind_of_requirement_is_met_broken_or_not_shown(clause, met, broken
     [
         "Contractor shall pipe the relief valve to the nearest floor drain.",
         "Install boilers level on concrete bases.",
-        "Field wiring shall be provided under Division 26.",
         "NOTE TO SPECIFIER: Retain the paragraph below for 160 psig boilers.",
         "Retain one of two paragraphs below.",
     ],

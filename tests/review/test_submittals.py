@@ -300,6 +300,15 @@ def test_a_tag_written_beside_a_row_chooses_it(tmp_path):
     assert [unit.model for unit in result.units] == ["AX-150", "AX-75"]
 
 
+def test_two_marked_models_for_one_tag_decide_nothing(tmp_path):
+    file = pdf(IN_ROWS)
+    sheet = file[0]
+    for model in ("AX-75", "AX-150"):
+        _highlight(sheet, sheet.search_for(model)[0])
+    file.save(tmp_path / "marked.pdf")
+    assert pick(review(SCHEDULE, tmp_path / "marked.pdf"), "output").status == "review"
+
+
 def test_a_marked_option_is_included(tmp_path):
     file = pdf(sheet_of("# Optional equipment; Condensate neutralizer; Flow switch"))
     sheet = file[0]
