@@ -172,10 +172,8 @@ class Anatomy:
         if len(first) == 2 or self.stub_width(rows[1:], []) == len(first) - 1:
             # With one column of values, the first row is a header only if it holds no value.
             if (
-                self.tags(texts[-1], False)
-                and not language.tag_heading.search(corner)
-                or not corner
-            ):
+                self.tags(texts[-1], False) and not language.tag_heading.search(corner)
+            ) or not corner:
                 return True
             bold = all(cell.bold for cell in cells) and not all(c.bold for c in filled(rows[1]))
             keyed = language.model_heading.search(corner) and looks_like_model(text_of(rows[1][0]))
@@ -254,7 +252,7 @@ class Anatomy:
             if (
                 any(tags)
                 and not is_model
-                and (known and not self._any_known(keys) or not any(key.tags for key in keys))
+                and ((known and not self._any_known(keys)) or not any(key.tags for key in keys))
             ):
                 keys = [Key(own, key.models) for own, key in zip(tags, keys, strict=True)]
                 places.add(place)

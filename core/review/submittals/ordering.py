@@ -44,8 +44,8 @@ def ordering_guide(
     worded = sum(bool(re.search(r"[A-Za-z]", entry.place.quote)) for entry in entries)
     cells = len(filled(cell for row in rows[1:] for cell in row))
     stacked = continued and len(entries) > 1.5 * cells
-    announced = stacked or _ANNOUNCED.search(f"{heading} {titles}")
-    announced = announced and worded > 0.8 * len(entries)
+    named = stacked or bool(_ANNOUNCED.search(f"{heading} {titles}"))
+    announced = named and worded > 0.8 * len(entries)
     enough = len(lanes) >= fewest and len(entries) >= cells / 2.5
     return entries if enough and (announced or equated) else []
 
@@ -112,7 +112,7 @@ def _line_box(cell: Cell, line: str) -> Box | None:
 
 
 def with_codes(statements: list[Statement], catalogue_number: str) -> list[Statement]:
-    """The statements, with each guide's column resolved where the number or a mark chooses in it."""
+    """The statements, with a guide's columns resolved where the number or a mark chooses."""
     guide = [statement for statement in statements if statement.code is not None]
     chosen = _ordered(guide, catalogue_number) | {entry for entry in guide if entry.marked > 0}
 

@@ -1,5 +1,6 @@
 """Whom each page and sentence of a package is about: which equipment, tags and models."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -41,7 +42,7 @@ class Claim:
 def own_sheets(
     sheets: list[Sheet], ours: Claim, theirs: Claim, vocabulary: Vocabulary
 ) -> list[Sheet]:
-    """Drop the pages about a package's other products. A page that says nothing follows the last."""
+    """Drop the pages about a package's other products. A silent page follows the one before."""
     family, kept, keeping = vocabulary.family, [], True
     for sheet in sheets:
         named = vocabulary.catalogue.named_in(sheet.headline)
@@ -73,7 +74,7 @@ def _title(sheet: Sheet) -> str:
     return "\n".join(
         line.text
         for line in sheet.page.lines
-        if line.size > 1.5 * size and not sheet.page.ocr or line.size > 2 * size
+        if (line.size > 1.5 * size and not sheet.page.ocr) or line.size > 2 * size
     )
 
 
@@ -81,7 +82,7 @@ def carry_tags(sheets: list[Sheet]) -> None:
     """A tag holds until the next. Pages beyond the usual length of a unit's run are common."""
     starts = [index for index, sheet in enumerate(sheets) if sheet.tags]
     distinct = {tuple(sheets[index].tags) for index in starts}
-    runs = [following - start for start, following in zip(starts, starts[1:], strict=False)]
+    runs = [following - start for start, following in itertools.pairwise(starts)]
     for start, end in zip(starts, [*starts[1:], len(sheets)], strict=False):
         if end == len(sheets) and len(distinct) > 1:
             end = min(end, start + max(runs))
@@ -123,7 +124,8 @@ def series_of(statements: Sequence[Statement]) -> dict[int, int]:
     """For each table of models, the first table that has the same columns."""
     labels: dict[int, set[str]] = {}
     for statement in (s for s in statements if s.models):
-        labels.setdefault(statement.listing, set()).update(statement.row and statement.path[-1:])
+        own = labels.setdefault(statement.listing, set())
+        own.update(statement.path[-1:] if statement.row else ())
     firsts: dict[frozenset[str], int] = {}
     return {
         listing: firsts.setdefault(frozenset(own), listing) if len(own) > 3 else listing
@@ -139,7 +141,7 @@ def scope_by_model(
     series: dict[int, dict[str, None]] = {0: dict.fromkeys(catalogue)}
     for statement in (s for sheet in sheets for s in sheet.statements if s.row and s.path == MODEL):
         series.setdefault(statement.listing, {}).update(dict.fromkeys(statement.models))
-    catalogue = list(max(series.values(), key=len))
+    catalogue = max(([*models] for models in series.values()), key=len)
     places = {squash(model): place for place, model in enumerate(catalogue)}
     for sheet in sheets if len(places) > 1 else ():
         for statement in sheet.statements:
@@ -199,7 +201,7 @@ def _headline_models(sheet: Sheet, known: Sequence[str]) -> tuple[str, ...]:
 
 
 def name_halves(sheets: Sequence[Sheet]) -> None:
-    """A split system's sheets say once, at the top, whether they are of the indoor or outdoor unit."""
+    """A split system's sheets say once, at the top, which half they are about."""
     halves = []
     for sheet in sheets:
         said = " ".join((sheet.headline, *(model.label for model in sheet.models)))

@@ -17,7 +17,8 @@ from core.review.submittals.tables import TableReader
 from core.review.tags import expand_tags, looks_like_model, tag_key, tags_in
 
 _NAMES_MODEL = re.compile(
-    r"(?i)\b(?:model(?: no\.?| number| #)?|catalog (?:no\.?|number|#))\W{1,3}(?=\S*\d)([A-Z0-9][\w/.()+-]{2,})"
+    r"(?i)\b(?:model(?: no\.?| number| #)?|catalog (?:no\.?|number|#))"
+    r"\W{1,3}(?=\S*\d)([A-Z0-9][\w/.()+-]{2,})"
 )
 _ASSIGNMENT = re.compile(
     r"\b([A-Z]{1,6}-\d{1,3}[A-Z]?(?:(?:, ?| & | and | thru )(?:[A-Z]{1,6}-)?\d{1,3}[A-Z]?)*)"
@@ -26,7 +27,8 @@ _ASSIGNMENT = re.compile(
     r"(?<![\d.]V)(?=$|[,;]| [A-Z]{1,6}-\d| \()"
 )
 _COPIED_SPEC = re.compile(
-    r"(?i)^part [123]\b\W*(?:general|products|execution)|^end of section|\bsection \d\d ?\d\d|\b\d\d ?\d\d ?\d\d ?- ?\d"
+    r"(?i)^part [123]\b\W*(?:general|products|execution)|^end of section"
+    r"|\bsection \d\d ?\d\d|\b\d\d ?\d\d ?\d\d ?- ?\d"
 )
 _HEADLINE_SHARE = 0.22
 # Fewer statements than this between two tags make a list of tags, not a run of data for each.
@@ -167,7 +169,7 @@ class _SheetReader:
         if statement.tags or statement.models or statement.supply != "included" or len(text) > 120:
             return []
         label = statement.path[-1] if statement.path and not statement.in_prose else ""
-        if not label and not statement.in_prose or not re.search(r"[A-Za-z]", text):
+        if (not label and not statement.in_prose) or not re.search(r"[A-Za-z]", text):
             return []
         headed = bool(self._language.tag_heading.search(label))
         prominent = (

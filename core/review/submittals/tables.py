@@ -19,8 +19,9 @@ from core.review.grids import (
 )
 from core.review.labels import Path, Vocabulary
 from core.review.places import Place, cell_place, one_line
-from core.review.submittals.anatomy import ITEM_CODE, Anatomy, Key, models_of
+from core.review.submittals.anatomy import Anatomy, Key, models_of
 from core.review.submittals.ordering import ordering_guide
+from core.review.submittals.rows import is_caption, labels_first, stub_labels, with_section_rows
 from core.review.submittals.sizes import SIZES, SUFFIX
 from core.review.submittals.statements import MODEL, Statement, Supply, flagged, supply_of
 
@@ -65,14 +66,16 @@ class TableReader:
         rows = rows_of(table)
         cells = filled(cell for row in rows for cell in row)
         labelled = sum(bool(_LABELLED_CELL.match(text_of(cell))) for cell in cells)
-        if not cells or len(rows[0]) == 1 or labelled > len(cells) / 2:
+        numbered = sum(bool(re.match(r"\d\. [A-Z]", cell.text)) for cell in cells) > 1
+        footnotes = numbered and not table.ruled and any(text_of(c) == "Notes" for c in cells)
+        if not cells or len(rows[0]) == 1 or labelled > len(cells) / 2 or footnotes:
             by_column = sorted(cells, key=lambda cell: (cell.column, cell.row))
             return Contents(prose=[(cell, []) for cell in by_column])
         if guide := ordering_guide(rows, heading, self._place, self._after_guide):
             self._after_guide = True
             return Contents(guide)
         contents, self._after_guide = Contents(), False
-        for block in self._anatomy.blocks(unstacked(_labels_first(rows))):
+        for block in self._anatomy.blocks(unstacked(labels_first(rows))):
             self._read_block(block, heading, contents)
         return contents
 
@@ -80,9 +83,9 @@ class TableReader:
         return cell_place(self._file, self._page, cell)
 
     def _read_block(self, rows: list[Row], heading: str, contents: Contents) -> None:
-        grid = grid_of(_with_section_rows(rows))
+        grid = grid_of(with_section_rows(rows))
         captions = list(grid.titles)
-        while len(grid.rows) > 2 and _is_caption(grid.rows[0]):
+        while len(grid.rows) > 2 and is_caption(grid.rows[0]):
             captions += filled(grid.rows.pop(0))
             grid.sections.pop(0)
         statements: list[Statement] = []
@@ -161,7 +164,7 @@ class TableReader:
     def _by_column(self, block: _Block, keys: Sequence[Key], key_rows: set[int]) -> list[Statement]:
         kept = [row for index, row in enumerate(block.header) if index not in key_rows]
         paths = column_paths(kept, len(block.paths))
-        labels = _stub_labels(block.body, block.stub)
+        labels = stub_labels(block.body, block.stub)
         statements = []
         for column, key in enumerate(keys, block.stub):
             heads = tuple(p for p in paths[column] if not self._language.model_heading.search(p))
@@ -229,7 +232,7 @@ class TableReader:
         size_heading = " ".join(paths[0])
         sized = len(body) > 1 and self._language.size_column.search(size_heading)
         for row, section, label, flag in zip(
-            body, block.sections, _stub_labels(body, block.stub), flags, strict=True
+            body, block.sections, stub_labels(body, block.stub), flags, strict=True
         ):
             lane: list[Statement] = []
             worded = [cell for cell in filled(row) if cell is not row[column]]
@@ -334,65 +337,11 @@ class TableReader:
         return "excluded" if legend else "offered"
 
 
-def _labels_first(rows: list[Row]) -> list[Row]:
-    """A table of two columns whose values stand before their labels, turned round."""
-    pairs = [(text_of(row[0]), text_of(row[1])) for row in rows if len(filled(row)) == 2]
-    turned = [
-        value
-        for value, label in pairs
-        if re.fullmatch(r"\d[\d.,/]* ?[A-Za-z°%][\w./ ]{0,8}", value)
-        if re.fullmatch(r"[A-Za-z][A-Za-z ./()-]{3,40}", label)
-    ]
-    varied = len({value.lstrip("0123456789.,/ ") for value in turned}) > 1
-    is_turned = len(rows[0]) == 2 and varied and len(turned) > 0.7 * len(pairs)
-    return [row[::-1] for row in rows] if is_turned else rows
-
-
-def _with_section_rows(rows: list[Row]) -> list[Row]:
-    """Among pairs of label and value, a bold label without a value heads a section."""
-    if len(rows[0]) != 2 or len(filled(row[1] for row in rows)) < len(rows) / 2:
-        return rows
-    return [
-        [row[0]] * 2 if row[0] and row[0].bold and filled(row) == [row[0]] else row for row in rows
-    ]
-
-
-def _is_caption(row: Row) -> bool:
-    """Whether a row above the header is a title in pieces: "Table 2 | Copper, 115 °C rise"."""
-    cells = filled(row)
-    plain = cells[0] is row[0] and all(cell.row_span == 1 for cell in cells)
-    return (
-        plain
-        and len(cells) <= len(row) / 2
-        and any(len(cell.text) > 25 and re.search(r"\d.*,|,.*\d", cell.text) for cell in cells)
-    )
-
-
 def _keyed(lane: list[Statement], key: Key, extent: Box | None, listing: int) -> list[Statement]:
     for statement in lane:
         statement.tags, statement.models, statement.size = key.tags, key.models, key.size
         statement.extent, statement.listing = extent, listing
     return lane
-
-
-def _stub_labels(body: Sequence[Row], stub: int) -> list[Path]:
-    """Each row's labels. A group's name that is printed once holds for the rows under it."""
-    labels: list[Path] = []
-    group = ""
-    for row in body:
-        parts = [label_of(cell) for cell in filled(row[:stub])]
-        if parts and text_of(row[0]):
-            group = parts[0]
-        elif group and parts:
-            parts.insert(0, group)
-        labels.append(
-            tuple(
-                p
-                for p in parts
-                if len(parts) == 1 or p is not parts[0] or not ITEM_CODE.fullmatch(p)
-            )
-        )
-    return labels
 
 
 def _extent(cells: Iterable[Cell | None]) -> Box | None:
