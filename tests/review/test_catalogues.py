@@ -63,7 +63,6 @@ def test_a_variant_in_a_sister_table_is_another_model():
     variants = (
         SERIES + "Model | Input (MBH) | Output (MBH)\nAX-75L | 700 | 600\nAX-100L | 900 | 800"
     )
-    variants = variants.replace("Output (MBH)", "Output (MBH) | Vent (in) | Volts")
     result = review(schedule_of("OUTPUT (MBH) = 900"), variants)
     assert pick(result, "output").status == "complies", described(result)
 

@@ -128,7 +128,7 @@ def series_of(statements: Sequence[Statement]) -> dict[int, int]:
         own.update(statement.path[-1:] if statement.row else ())
     firsts: dict[frozenset[str], int] = {}
     return {
-        listing: firsts.setdefault(frozenset(own), listing) if len(own) > 3 else listing
+        listing: firsts.setdefault(frozenset(own), listing) if len(own) > 2 else listing
         for listing, own in labels.items()
     }
 
