@@ -21,7 +21,6 @@ from typing import Any
 
 import openpyxl
 import pymupdf
-from charset_normalizer import from_path
 from review_cases import load_cases, run_review
 
 from core.documents.reader import Reader, plain_text
@@ -32,6 +31,7 @@ OCR_ONLY = "on scans or pictures, held against OCR only"
 MISSING = "NOT FOUND"
 _PLAIN = str.maketrans("‘’“”″′⁄", "''\"\"\"'/")
 _MARGIN = 3
+_ENCODINGS = ("utf-8", "utf-16", "cp1252", "mac_roman")
 # A symbol font stores these as letters.
 _BULLET = re.compile(r"^[■□●○•▪◆➢✓✔☐☑☒] ")
 # Word computes these, so they are on the page but not in the file's text.
@@ -56,7 +56,7 @@ def _pdf_page(path: Path, number: int) -> tuple[str, list[tuple[pymupdf.Rect, st
 @cache
 def _whole_text(path: Path) -> str:
     if path.suffix.lower() != ".docx":
-        text = str(from_path(path).best())
+        text = "".join(path.read_bytes().decode(name, "replace") for name in _ENCODINGS)
         return squeezed(text + text.replace('""', '"'))
     with zipfile.ZipFile(path) as archive:
         parts = [
