@@ -14,6 +14,7 @@ from core.review.judging.identity import Identity
 from core.review.judging.judge import Judge
 from core.review.labels import Vocabulary
 from core.review.model import Finding
+from core.review.schedules.gaps import gap_notices
 from core.review.schedules.units import Schedule, ScheduledUnit, affinity, find_schedules, units_of
 from core.review.specs.clauses import spec_requirements
 from core.review.specs.scope import Scope
@@ -98,7 +99,7 @@ def prepare(
     """Share the schedules and the submittal's pages out among the kinds of equipment."""
     vocabularies = [Vocabulary(catalogue, family) for family in families]
     found = find_schedules(schedules, catalogue.language)
-    scheduled = [units_of(_relevant(found, submittals, v), v) for v in vocabularies]
+    scheduled = [_scheduled(schedules, found, submittals, v) for v in vocabularies]
     every_tag = frozenset(tag_key(tag) for schedule in found for tag in schedule.tags)
     claims = [
         Claim(
@@ -126,6 +127,18 @@ def prepare(
             )
         )
     return reviews
+
+
+def _scheduled(
+    documents: Sequence[Document],
+    found: Sequence[Schedule],
+    submittals: Sequence[Document],
+    vocabulary: Vocabulary,
+) -> tuple[list[ScheduledUnit], list[str]]:
+    """The equipment's units, and notices of what could not be read."""
+    relevant = _relevant(found, submittals, vocabulary)
+    units, notices = units_of(relevant, vocabulary)
+    return units, notices + gap_notices(documents, found, relevant)
 
 
 def _relevant(

@@ -129,12 +129,13 @@ def _line_of(cell: Cell | None, index: int) -> Cell | None:
 
 def rows_of(table: Table) -> list[Row]:
     """The table's rows without the columns that are empty throughout."""
-    rows = table.grid()
+    return without_empty_columns(table.grid())
+
+
+def without_empty_columns(rows: Sequence[Row]) -> list[Row]:
     used = [
         column
-        for column in range(table.columns)
-        if any(
-            (cell := row[column]) and cell.column == column and cell.text.strip() for row in rows
-        )
+        for column, cells in enumerate(zip(*rows, strict=True))
+        if any(cell and cell.column == column and cell.text.strip() for cell in cells)
     ]
     return [[row[column] for column in used] for row in rows]

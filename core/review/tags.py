@@ -10,6 +10,13 @@ _ONE_TAG = re.compile(rf"(?:\d{{1,2}}-)?{_TAG}", re.I)
 _HYPHENATED = re.compile(r"(?<![\w-])[A-Z]{1,6}-\d{1,3}[A-Z]?(?:[-.]\d{1,3}[A-Z]?)*(?![\w-])", re.I)
 _LIST_ITEM = re.compile(r"\s*(?:,|&|/|;|\band\b|\+)\s*", re.I)
 _THROUGH = re.compile(r"\s*(?:\bthru\b|\bthrough\b|\bto\b|~|\.\.+| - )\s*", re.I)
+_DASHED_RANGE = re.compile(r"\b([A-Z]{1,6}-)(\d+)-\1(?=\d)", re.I)
+# Each is a list's item, and the end of the tag before it that it replaces.
+_SHORT_FORMS = (
+    (r"-?\d{1,3}[A-Z]?", r"\d+[A-Z]?$"),
+    (r"[A-Z]", r"[A-Z]$"),
+    (r"\d{1,3}[-.]\d{1,3}[A-Z]?", r"\d+[-.]\d+[A-Z]?$"),
+)
 _MODEL = re.compile(
     r"(?=.*\d)(?=.*[A-Z])[A-Z0-9][A-Z0-9()*#/._+-]{2,}(?: [A-Z0-9()*/._-]{1,10}){0,2}", re.I
 )
@@ -32,26 +39,40 @@ def looks_like_tag(text: str) -> bool:
 def expand_tags(text: str) -> list[str]:
     """The tags that "B-1,2" or "P-1 thru 4" stands for; empty if the text is anything else."""
     tags: list[str] = []
-    for item in filter(None, _LIST_ITEM.split(fold(text).strip(" .:"))):
-        ends = _THROUGH.split(item)
-        for index, end in enumerate(ends):
-            if tags and re.fullmatch(r"-?\d{1,3}[A-Z]?|[A-Z]", end, re.I):
-                last = r"[A-Z]$" if end.isalpha() else r"\d+[A-Z]?$"
-                end = re.sub(last, end.lstrip("-"), tags[-1], flags=re.I)
-            elif not looks_like_tag(end):
-                several = end.split()
-                if len(several) < 2 or not all(map(_HYPHENATED.fullmatch, several)):
-                    return []
-                tags += several[:-1]
-                end = several[-1]
-            tags += _between(tags[-1], end) if index else []
-            tags.append(end)
+    text = _DASHED_RANGE.sub(r"\1\2 thru \1", fold(text).strip(" .:"))
+    for item in filter(None, _LIST_ITEM.split(text)):
+        for index, end in enumerate(_ends(item, tags[-1] if tags else "")):
+            several = _written_out(end, tags[-1] if tags else "")
+            if not several:
+                return []
+            tags += _between(tags[-1], several[0]) if index else []
+            tags += several
     return list(dict.fromkeys(tags))
 
 
+def _ends(item: str, previous: str) -> list[str]:
+    """After P-1, "5-7" is a range. After AHU-1-1, "1-2" is one unit."""
+    is_range = re.fullmatch(r"\d+-\d+", item) and re.fullmatch(r"\D+\d+", previous)
+    return item.split("-") if is_range else _THROUGH.split(item)
+
+
+def _written_out(text: str, previous: str) -> list[str]:
+    """The tags in a list's item, which may leave out what it shares with the one before."""
+    for short, replaced in _SHORT_FORMS if previous else ():
+        if re.fullmatch(short, text, re.I) and re.search(replaced, previous, re.I):
+            return [re.sub(replaced, text.lstrip("-"), previous, flags=re.I)]
+    if looks_like_tag(text):
+        return [text]
+    return text.split() if all(map(_HYPHENATED.fullmatch, text.split())) else []
+
+
 def _between(first: str, last: str) -> list[str]:
-    low, high = (re.fullmatch(r"(.*?)(\d+)", tag) for tag in (first, last))
+    low, high = (re.fullmatch(r"(.*?)(\d+|[A-Z])", tag, re.I) for tag in (first, last))
     if not low or not high or tag_key(low[1]) != tag_key(high[1]):
+        return []
+    if low[2].isalpha() and high[2].isalpha():
+        return [low[1] + chr(letter) for letter in range(ord(low[2]) + 1, ord(high[2]))]
+    if low[2].isalpha() or high[2].isalpha():
         return []
     numbers = range(int(low[2]) + 1, min(int(high[2]), int(low[2]) + _LONGEST_RUN))
     return [low[1] + str(number).zfill(len(low[2])) for number in numbers]
@@ -61,7 +82,8 @@ def tags_in(text: str) -> list[str]:
     """The hyphenated tags in a line, with their lists and ranges expanded."""
     text = fold(text)
     tags: list[str] = []
-    more = rf"(?:(?:{_LIST_ITEM.pattern}|{_THROUGH.pattern})(?:{_HYPHENATED.pattern}|\d{{1,3}}\b))*"
+    short = r"(?:\d\d?-\d\d?|\d{1,3})\b"
+    more = rf"(?:(?:{_LIST_ITEM.pattern}|{_THROUGH.pattern})(?:{_HYPHENATED.pattern}|{short}))*"
     for run in re.finditer(_HYPHENATED.pattern + more, text, re.I):
         tags += expand_tags(run[0]) or _HYPHENATED.findall(run[0])
     return tags

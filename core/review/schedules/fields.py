@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from core.documents.model import Cell, Table
 from core.review.cells import cell_measures
-from core.review.demands import Ask, Basis, Feature, Requirement, Settled, Sides
+from core.review.demands import Ask, Basis, Demand, Feature, Requirement, Settled, Sides
 from core.review.grammar import picks, read_sentence, shorten
 from core.review.labels import SIDE_WORDS, Path, Vocabulary, with_facet
 from core.review.measures import Measure
@@ -14,6 +14,14 @@ from core.review.places import Place, sentences
 from core.review.schedules.forms import BRANCH_BREAKERS, breaker_counts
 
 _LONGEST_VALUE = 5
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+# What a spreadsheet makes of 1/2, 3/4 or 1-3.
+_DATE = re.compile(
+    rf"\d\d?-{_MONTH}(?:-\d{{2,4}})?|{_MONTH}-\d\d?|(?:19|20)\d\d-\d\d-\d\d(?:[ T][\d:]+)?"
+    r"|\d\d?/\d\d?/20\d\d",
+    re.I,
+)
+_TOTAL = re.compile(r"\b(?:total|combined|plant|system)\b", re.I)
 
 
 def field_requirements(
@@ -35,6 +43,9 @@ def _asks(path: Path, text: str, vocabulary: Vocabulary) -> list[Ask]:
     if language.project_heading.search(leaf):
         reason = "It describes the project, not the product."
         return [Ask(name, text, Settled("not_applicable", reason))]
+    if _DATE.fullmatch(text) and not re.search(r"(?i)\bdate", leaf):
+        reason = "A spreadsheet seems to have turned this value into a date. Ask what was meant."
+        return [Ask(_heading(path), text, Settled("review", reason))]
     if basis := _basis(path, text, vocabulary):
         return basis
     if language.notes_heading.search(leaf) or (
@@ -107,6 +118,32 @@ def _name(measure: Measure, path: Path, among: int) -> str:
     qualifiers += [f"at {condition.text}" for condition in meaning.conditions]
     name = meaning.attribute.name
     return f"{name} ({', '.join(qualifiers)})" if qualifiers else name
+
+
+def settle_totals(requirements: list[Requirement], units: int) -> list[Requirement]:
+    """Set aside a total that is the sum of the figure for each of the row's several units."""
+    measures = [r.ask.demand for r in requirements if isinstance(r.ask.demand, Measure)]
+    counts = {units} | {
+        r.ask.demand.quantity.high
+        for r in requirements
+        if isinstance(r.ask.demand, Measure) and re.fullmatch(r"(?i)qty\.?|quantity", r.label)
+    }
+
+    def is_sum(total: Demand) -> bool:
+        return isinstance(total, Measure) and any(
+            total.quantity.near(replace(each.quantity, high=each.quantity.high * count))
+            for each in measures
+            for count in counts
+            if count > 1 and each is not total and each.key and each.key == total.key
+        )
+
+    summed = Settled("not_applicable", "It is the total of several units, each checked alone.")
+    return [
+        replace(r, ask=replace(r.ask, demand=summed))
+        if _TOTAL.search(r.label) and is_sum(r.ask.demand)
+        else r
+        for r in requirements
+    ]
 
 
 def settle_extremes(requirements: list[Requirement]) -> list[Requirement]:

@@ -1,7 +1,8 @@
 """The notes of a schedule, and the citations that bind them to its units."""
 
 import re
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from core.documents.layout.page import paragraphs_of
@@ -17,6 +18,11 @@ _MARKER = re.compile(
 _HEADING = re.compile(
     r"^(?:[\w-]+ ){0,3}(?:notes?|remarks?|accessories|options)\b[\w /]{0,20}(?::|$)\s*", re.I
 )
+_CIRCLED = re.compile("[①-⑳❶-➓]")
+_INNER_MARKER = re.compile(
+    rf"(?<=\s)(?:[(\[]?(?:\d{{1,2}}|[A-Z])[.):\]]{{0,2}}(?=\s+[A-Za-z])|{_CIRCLED.pattern})"
+)
+_ORDER = re.compile(r"\s*(?:provide|furnish|install)\b", re.I)
 _CITATION = re.compile(
     r"(\d{1,2}|\b[A-Z]\b)(?:\s*(?:-|thru|through|to)\s*(\d{1,2}|[A-Z]\b))?", re.I
 )
@@ -33,9 +39,14 @@ class Note:
     place: Place
 
 
+def _uncircled(text: str) -> str:
+    """Folding would make 12 of ①②."""
+    return _CIRCLED.sub(lambda mark: f" ({unicodedata.numeric(mark[0]):.0f}) ", text)
+
+
 def citations(text: str) -> tuple[set[str], str]:
     """The notes that a remarks cell cites, "*" for all, and the remark in words that remains."""
-    text = fold(text)
+    text = fold(_uncircled(text))
     cited = re.match(
         r"(?i)(?:(?:see|refer to|notes?|remarks?|and|thru|through|to|all|below)\b|[\d\W]|[A-Z]\b(?! (?!thr|and|to)\w\w))+",
         text,
@@ -69,7 +80,7 @@ def read_notes(
     pieces = list(_cell_pieces(file, page, footer))
     for block in _blocks_under(table, page, others):
         if isinstance(block, Paragraph):
-            pieces.append(paragraph_place(file, page, block))
+            pieces += _paragraph_pieces(file, page, [block])
         else:
             pieces += _cell_pieces(file, page, filled(block.cells))
     return _notes(pieces)
@@ -79,7 +90,7 @@ def notes_beside(file: str, page: Page, table: Table, others: Sequence[Table]) -
     """The numbered list nearest to a schedule, for citations that nothing under it answers."""
     if table.box is None:
         later = [block for block in page.paragraphs if block.order > table.order]
-        return _notes([paragraph_place(file, page, block) for block in later])
+        return _notes(_paragraph_pieces(file, page, later))
     frame = table.box
     headings = [p for p in page.paragraphs if p.box and _HEADING.match(fold(p.text))]
     headings = [
@@ -95,7 +106,7 @@ def notes_beside(file: str, page: Page, table: Table, others: Sequence[Table]) -
     blocks = _blocks_under(
         replace(table, box=top._replace(x1=top.x1 + 200, y1=top.y0)), page, others
     )
-    return _notes([paragraph_place(file, page, b) for b in blocks if isinstance(b, Paragraph)])
+    return _notes(_paragraph_pieces(file, page, [b for b in blocks if isinstance(b, Paragraph)]))
 
 
 def _is_under(box: Box, frame: Box, reach: float) -> bool:
@@ -137,16 +148,56 @@ def _cell_pieces(file: str, page: Page, cells: list[Cell]) -> Iterator[Place]:
                 yield from (replace(place, quote=marker), replace(place, quote=one_line(line)))
             markers = []
         elif cell.words and len(lines) > 1:
-            yield from (paragraph_place(file, page, p) for p in paragraphs_of(cell.words))
+            yield from _paragraph_pieces(file, page, paragraphs_of(cell.words))
         else:
-            yield from (replace(place, quote=one_line(line)) for line in lines)
+            parts = (part for line in lines for part in _run_in_notes(one_line(line), ()))
+            yield from (replace(place, quote=part) for part in parts)
 
 
-def _notes(pieces: list[Place]) -> list[Note]:
+def _paragraph_pieces(file: str, page: Page, paragraphs: Iterable[Paragraph]) -> Iterator[Place]:
+    for paragraph in paragraphs:
+        for part in _run_in_notes(paragraph.text, [line.text for line in paragraph.lines]):
+            yield paragraph_place(file, page, paragraph, part)
+
+
+def _run_in_notes(text: str, lines: Sequence[str]) -> Iterator[str]:
+    """Cut a text wherever the next number of its list starts a sentence or a printed line."""
+    heading = _HEADING.match(text)
+    first = _MARKER.match(fold(_uncircled(text[heading.end() if heading else 0 :])))
+    if not first:
+        yield text
+        return
+    key, start = next(filter(None, first.groups())), 0
+    bare = first[3] is not None
+    for mark in _INNER_MARKER.finditer(text):
+        following = str(int(key) + 1) if key.isdigit() else chr(ord(key) + 1)
+        if fold(_uncircled(mark[0])).strip("()[].:") != following:
+            continue
+        rest, before = text[mark.start() :], text[: mark.start()].rstrip()
+        starts_line = any(len(line) > 4 and rest.startswith(line[:20]) for line in lines)
+        # "(2)" amid a sentence counts things, and "2." may end one.
+        punctuated = bool(_CIRCLED.match(mark[0])) or (not mark[0].isalnum() and not bare)
+        ordered = bool(_ORDER.match(text, mark.end()))
+        cited = re.search(r"(?i)\b(?:notes?|no\.|type|class|and|or|to|of|with)$", before)
+        opens = starts_line or before.endswith((".", ";"))
+        if ordered or (
+            not cited and (opens or (punctuated and mark[0][0] != "(")) and (punctuated or bare)
+        ):
+            yield text[start : mark.start()].strip()
+            key, start = following, mark.start()
+    yield text[start:]
+
+
+def _runs_on(note: Note, text: str) -> bool:
+    """Whether a typed line is the rest of the note above it."""
+    return note.place.box is None and not note.text.endswith(".") and text[0].islower()
+
+
+def _notes(pieces: Iterable[Place]) -> list[Note]:
     notes: list[Note] = []
     started, waiting = False, ""
     for place in pieces:
-        text = fold(place.quote)
+        text = fold(_uncircled(place.quote))
         if heading := _HEADING.match(text):
             started, text = True, text[heading.end() :]
         key, waiting = waiting, ""
@@ -157,12 +208,7 @@ def _notes(pieces: list[Place]) -> list[Note]:
         elif key:
             started = True
             notes.append(Note(key, text, place))
-        elif (
-            notes
-            and not notes[-1].text.endswith(".")
-            and notes[-1].place.box is None
-            and text[0].islower()
-        ):
+        elif notes and _runs_on(notes[-1], text):
             joined = replace(notes[-1].place, quote=f"{notes[-1].place.quote} {place.quote}")
             notes[-1] = Note(notes[-1].key, f"{notes[-1].text} {text}", joined)
         elif re.search(r"(?i)\b(?:shall|must|provide|furnish)\b", text) or (

@@ -1,6 +1,7 @@
 """The scheduled units of one kind of equipment, each with everything that is asked of it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -12,9 +13,11 @@ from core.review.grids import text_of
 from core.review.labels import Path, Vocabulary
 from core.review.lexicon import squash
 from core.review.places import cell_place, sentences
-from core.review.schedules.fields import field_requirements, settle_extremes
+from core.review.schedules.fields import field_requirements, settle_extremes, settle_totals
 from core.review.schedules.forms import form_table
+from core.review.schedules.listed import listed_schedules
 from core.review.schedules.notes import Note, citations, notes_beside, read_notes
+from core.review.schedules.repairs import with_units_applied
 from core.review.schedules.tables import Record, ScheduleTable, schedule_tables
 from core.review.tags import tag_key, tags_in
 
@@ -77,26 +80,30 @@ def _owners(record: Record) -> list[str]:
 def find_schedules(documents: Sequence[Document], language: Language) -> list[Schedule]:
     schedules: list[Schedule] = []
     for document in documents:
+        parts: list[ScheduleTable] = []
         for page in document.pages:
-            forms = [form for table in page.tables if (form := form_table(table, page))]
-            parts = forms + [
-                part
-                for part in schedule_tables(page, language)
-                if not any(part.table is form.table for form in forms)
-            ]
+            parts = _parts_on(page, language, parts[-1] if parts else None)
             frames = [part.table for part in parts]
-            for part in sorted(parts, key=lambda part: part.table.order):
+            for part in parts:
                 notes = read_notes(document.name, page, part.table, part.footer, frames)
-                schedule = next(
-                    (s for s in reversed(schedules) if _continues(part, s, notes)), None
-                )
-                if schedule is None:
+                continued = (s for s in reversed(schedules) if _continues(part, s, notes))
+                if (schedule := next(continued, None)) is None:
                     schedules.append(schedule := Schedule(part.title, [], []))
                 schedule.parts.append((document.name, page, part))
-                schedule.notes += [
-                    n for n in notes if n.text not in {o.text for o in schedule.notes}
-                ]
+                known = {note.text for note in schedule.notes}
+                schedule.notes += [note for note in notes if note.text not in known]
     return schedules
+
+
+def _parts_on(page: Page, language: Language, before: ScheduleTable | None) -> list[ScheduleTable]:
+    forms = [form for table in page.tables if (form := form_table(table, page))]
+    tables = [
+        part
+        for part in schedule_tables(page, language, before)
+        if not any(part.table is form.table for form in forms)
+    ]
+    parts = forms + tables or list(listed_schedules(page, language, before))
+    return sorted(parts, key=lambda part: part.table.order)
 
 
 def _continues(part: ScheduleTable, schedule: Schedule, notes: list[Note]) -> bool:
@@ -105,10 +112,10 @@ def _continues(part: ScheduleTable, schedule: Schedule, notes: list[Note]) -> bo
         return False
     if part.title:
         return squash(_CONTINUED.sub("", part.title)) == squash(_CONTINUED.sub("", schedule.title))
-    return _prefixes(part.records[0].tags) <= _prefixes(schedule.tags)
+    return prefixes(part.records[0].tags) <= prefixes(schedule.tags)
 
 
-def _prefixes(tags: Iterable[str]) -> set[str]:
+def prefixes(tags: Iterable[str]) -> set[str]:
     return {tag_key(tag).partition("-")[0].upper() for tag in tags}
 
 
@@ -121,7 +128,7 @@ def affinity(schedule: Schedule, vocabulary: Vocabulary) -> int:
         return 3
     if any(other.key in family.related for other in named):
         return 1
-    if not named and _prefixes(schedule.tags) & set(family.tags):
+    if not named and prefixes(schedule.tags) & set(family.tags):
         return 2
     return 0
 
@@ -164,6 +171,7 @@ def _fill(
     filled: dict[str, ScheduledUnit] = {}
     component = _component(schedule, vocabulary)
     for file, page, part in schedule.parts:
+        sharing = Counter(id(c) for r in part.records for _, c in r.fields for _ in r.tags)
         for record in part.records:
             owner = next((key for key in _owners(record) if key in units), None)
             if component and not owner and affinity(schedule, vocabulary) < 2:
@@ -173,6 +181,9 @@ def _fill(
             requirements, cited = _record_requirements(
                 record, heading, file, page, part, vocabulary
             )
+            if not is_part:
+                count = max((sharing[id(cell)] for _, cell in record.fields), default=1)
+                requirements = settle_totals(requirements, count)
             for tag in [units[owner].tag] if is_part and owner else record.tags:
                 key = tag_key(tag)
                 unit = filled[key] = units.setdefault(
@@ -226,10 +237,10 @@ def _record_requirements(
 ) -> tuple[list[Requirement], set[str]]:
     requirements: list[Requirement] = []
     cited: set[str] = set()
-    for path, cell in record.fields:
+    for path, cell in with_units_applied(record.fields, vocabulary.units):
         place, text = cell_place(file, page, cell), text_of(cell)
         if vocabulary.language.notes_heading.search(path[-1]):
-            keys, text = citations(text)
+            keys, text = citations(cell.text)
             cited |= keys
         requirements += field_requirements(
             (*heading, *path), text, place, cell, part.table, vocabulary
