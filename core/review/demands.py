@@ -25,6 +25,8 @@ class Listing:
 
     standards: tuple[Standard, ...]
     parts: frozenset[str] = frozenset()
+    certified: bool = False
+    """The body itself must vouch for the product."""
 
 
 @dataclass(frozen=True, slots=True)

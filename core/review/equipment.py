@@ -53,7 +53,8 @@ class EquipmentReview:
         rows = [description_of(s.scheduled) for s in submitted if s.scheduled]
         scope = Scope(vocabulary, _identity(submittal, submitted), _description(submittal), rows)
         clauses, spec_notices = spec_requirements(specs, scope, vocabulary)
-        lists = [c.ask.demand for c in clauses if isinstance(c.ask.demand, Makers)]
+        noted = (requirement for unit in self.units[:1] for requirement in unit.requirements)
+        lists = [r.ask.demand for r in (*clauses, *noted) if isinstance(r.ask.demand, Makers)]
         identity, readings = Identity(submittal, lists, vocabulary.language), Readings(vocabulary)
         judges = [Judge(Dossier(submittal.about(s), s, readings), identity) for s in submitted]
         cases = submitted_cases(judges, clauses, alone)

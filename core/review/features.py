@@ -47,7 +47,10 @@ def head_and_tail(text: str, vocabulary: Vocabulary) -> tuple[str, str]:
 
 def is_abstract(text: str, vocabulary: Vocabulary) -> bool:
     """Whether a phrase names nothing that a data sheet could show: "neat appearance"."""
-    return set(core_of(text, vocabulary)) <= phrasebook(vocabulary.catalogue).abstract
+    book, core = phrasebook(vocabulary.catalogue), set(core_of(text, vocabulary))
+    rest = core - book.abstract
+    is_qualified = not book.opposites.keys().isdisjoint(set(vocabulary.content(text)) - core)
+    return not rest or (len(core) == 1 and rest <= book.commonplace and not is_qualified)
 
 
 def feature_of(text: str, context: Path, vocabulary: Vocabulary) -> Feature:
@@ -85,7 +88,15 @@ def _wordings(head: str, tail: str, vocabulary: Vocabulary) -> list[Terms]:
     core, whole = core_of(head, vocabulary), core_of(f"{head} {tail}", vocabulary)
     if re.search(r"\d", tail) or vocabulary.language.telling_tail.match(tail):
         return [whole]
-    if len(core) > 1 or not tail or vocabulary.parts_in(core) or "_" in "".join(core):
+    book = phrasebook(vocabulary.catalogue)
+    is_thing = (vocabulary.parts_in(core) or "_" in "".join(core)) and not book.commonplace & {
+        *core
+    }
+    if (
+        len(core) > 1
+        or not tail
+        or (is_thing and not vocabulary.language.relative_tail.match(tail))
+    ):
         return _alternatives(head, vocabulary)
     # One word before a preposition is seldom the thing itself: "supported by ceramic bushings".
     spoken = tuple(t for t in vocabulary.content(head) if t not in vocabulary.own_names)

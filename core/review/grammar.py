@@ -15,6 +15,7 @@ from core.review.features import (
 )
 from core.review.labels import SIDE_WORDS, Path, Vocabulary
 from core.review.lexicon import fold
+from core.review.makers import introduces_makers, makers_of, names_after_lead
 from core.review.measures import Measure
 from core.review.mentions import Mention, mentions, phrases
 from core.review.picks import as_alternatives, options_asked, picks
@@ -53,6 +54,8 @@ def read_sentence(sentence: str, path: Path, vocabulary: Vocabulary) -> list[Ask
         excuse = _excuse(text.strip("[] "), subject, path, vocabulary)
         settled = Settled("not_applicable", excuse) if excuse else Settled("review", _UNEDITED)
         return [Ask(shorten(subject or text), text, settled)]
+    if introduces_makers(text, language) and (names := names_after_lead(text, language)):
+        return [Ask("Manufacturer", ", ".join(names), makers_of(names, text, language))]
     asks: list[Ask] = []
     for index, clause in enumerate(filter(None, (c.strip() for c in text.split(";")))):
         # A later clause has the first one's subject: "Rating: 10 kA at 240 V; 65 kA at 480 V".
@@ -218,6 +221,8 @@ def _listing(standards: list[Standard], context: Path, vocabulary: Vocabulary) -
     if all(vocabulary.language.installation_codes.search(s.text) for s in standards):
         return Ask(name, value, Settled("not_applicable", "That code governs the installation."))
     parts = parts_of(context[-1:], vocabulary, beyond_body=True)
+    if any("nrtl" in standard.bodies for standard in standards):
+        name = "Listing by a testing laboratory"
     return Ask(name, value, Listing(tuple(standards), parts))
 
 
@@ -228,7 +233,15 @@ def _listings(phrase: _Phrase, vocabulary: Vocabulary) -> list[Ask]:
     groups = [cited] if either else [[standard] for standard in cited]
     context = (*phrase.context, phrase.text) if not phrase.is_predicate else phrase.context
     context = context if parts_of(context[-1:], vocabulary) else phrase.context
-    return [_listing(group, context, vocabulary) for group in groups]
+    asks = [_listing(group, context, vocabulary) for group in groups]
+    if not vocabulary.language.certified.search(phrase.text):
+        return asks
+    return [
+        replace(ask, demand=replace(ask.demand, certified=True))
+        if isinstance(ask.demand, Listing)
+        else ask
+        for ask in asks
+    ]
 
 
 def _read_phrase(phrase: _Phrase, vocabulary: Vocabulary) -> list[Ask]:

@@ -17,6 +17,7 @@ class Phrasebook:
 
     needless: Words
     abstract: Words
+    commonplace: Words
     shown_by: tuple[tuple[Words, tuple[Words, ...]], ...]
     opposites: dict[str, Words]
 
@@ -47,6 +48,7 @@ def phrasebook(catalogue: Catalogue) -> Phrasebook:
     return Phrasebook(
         needless=words(data["needless"]) | lexicon.soft | {"minimum", "maximum"},
         abstract=words(data["abstract"]),
+        commonplace=words(data["commonplace"]),
         shown_by=tuple(
             (wording, tuple(filter(None, sets(proofs))))
             for listed, proofs in data["shown_by"].items()

@@ -49,7 +49,7 @@ def _of_subject(mention: Mention, context: Path, vocabulary: Vocabulary) -> Ment
     """
     *above, subject = context[-2:]
     own = vocabulary.parts_in(vocabulary.content(subject))
-    if not mention.choice.any_part and not mention.parts <= own:
+    if not mention.choice.any_part and not mention.parts <= own | vocabulary.catalogue.body:
         return mention
     labels = (a for a in above if len(a.split()) <= _LONGEST_SUBJECT and not a.isupper())
     inherited = (vocabulary.parts_in(vocabulary.content(label)) for label in labels)

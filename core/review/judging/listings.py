@@ -26,6 +26,8 @@ def judge_listing(listing: Listing, dossier: Dossier) -> Verdict | None:
     statement = best_supplied([statement for _, statement in affirmed])
     if statement.supply != "included":
         return unproven(statement)
+    if listing.certified and _is_only_declared(listing, dossier):
+        return Verdict("review", "The submittal cites it, but claims no certification.", statement)
     text = next(found.text for found, own in affirmed if own is statement)
     return Verdict("complies", f"The submittal states {text}.", statement, text)
 
@@ -36,6 +38,15 @@ def _proves(found: Standard, required: Standard, dossier: Dossier) -> bool:
     listed_by = dossier.vocabulary.language.source["listed_by"]
     bodies = required.bodies.union(*(alternatives(listed_by.get(b, "")) for b in required.bodies))
     return not bodies.isdisjoint(found.bodies)
+
+
+def _is_only_declared(listing: Listing, dossier: Dossier) -> bool:
+    """Whether all that is said of the body is like "rated in accordance with"."""
+    language = dossier.vocabulary.language
+    bodies = frozenset().union(*(standard.bodies for standard in listing.standards))
+    said = [f"{s.label} {s.text}" for found, s in dossier.standards if found.bodies & bodies]
+    declared = bool(said) and all(map(language.self_declared.search, said))
+    return declared and not any(map(language.certified.search, said))
 
 
 def _is_denied(found: Standard, statement: Statement, dossier: Dossier) -> bool:

@@ -121,7 +121,8 @@ def _judge_absent(
         return vague[0].verdict("review", reason)
     # The submittal may use the same words without those that make them this choice.
     worded = pick.wording and not pick.choice.alone and not pick.choice.labelled
-    return judge_feature(pick.wording, dossier) if worded and pick.wording else None
+    verdict = judge_feature(pick.wording, dossier) if worded and pick.wording else None
+    return verdict if verdict and verdict.status != "review" else None
 
 
 def _candidates(pick: Pick, dossier: Dossier) -> Iterator[_Named]:
@@ -166,11 +167,14 @@ def _fit_of_parts(
     vocabulary, any_part = dossier.vocabulary, pick.choice.any_part
     mine, theirs = pick.parts, mention.parts
     whole = vocabulary.catalogue.body | vocabulary.own_names
+    if mine - whole and theirs and theirs <= whole and not any_part:
+        # A fan's casing is not the unit's, unless the part goes by that name.
+        return (3, True) if theirs <= vocabulary.same_parts(mine - whole) else None
     if theirs and theirs <= vocabulary.same_parts(mine):
         return 3 + (mine == theirs), True
     if not vocabulary.same_parts(mine).isdisjoint(theirs):
-        if not mine < theirs and mine - whole and (mine & theirs) <= whole:
-            return None  # a fan's casing is not the unit's
+        if mine - whole and vocabulary.same_parts(mine - whole).isdisjoint(theirs):
+            return None
         return 1, not mine < theirs or any_part or theirs - mine <= whole
     if mine <= whole and theirs <= whole:
         agrees = mention.option in pick.options

@@ -98,7 +98,11 @@ class _Match:
         )
 
     def _is_bare_heading(self) -> bool:
-        return self.statement.text.endswith(":")
+        """Whether it only names the thing, and leaves its value empty."""
+        text = self.statement.text
+        return (
+            text.endswith(":") or text == "0" or bool(self.vocabulary.language.blank.search(text))
+        )
 
     def _is_about_the_word(self) -> bool:
         """One word proves little: it must be said of the subject, or be what is spoken of."""
@@ -125,13 +129,18 @@ class _Match:
         """Whether the thing is said not to be included, perhaps under a shorter name."""
         if self.statement.supply == "included":
             denied = self.reading.denied - phrasebook(self.vocabulary.catalogue).needless
-            return denied == self.wanted and len(self.reading.terms) <= _SHORT_PHRASE
-        name = set(core_of(self.statement.text, self.vocabulary)) or self.own
+            is_absent = bool(self.vocabulary.language.absence.search(self.statement.text))
+            return is_absent and denied == self.wanted and len(self.own) <= _SHORT_PHRASE
+        name = frozenset(core_of(self.statement.text, self.vocabulary)) or self.own
         names = (name, self.own - self.vocabulary.lexicon.soft - self.vocabulary.own_names)
-        return self.statement.supply == "excluded" and any(
-            name <= self.wanted and self.wording[-1] in name and len(name) >= len(self.wanted) / 2
-            for name in names
-        )
+        return self.statement.supply == "excluded" and any(map(self._is_shorter_name, names))
+
+    def _is_shorter_name(self, name: Words) -> bool:
+        if not name <= self.wanted or self.wording[-1] not in name:
+            return False
+        # A pump is not the evaporator's pump, but a bell is the alarm bell.
+        is_of_part = len(name) == 1 and self.vocabulary.parts_in(self.wording[:-1])
+        return len(name) >= len(self.wanted) / 2 and not is_of_part
 
     def contradiction(self) -> str:
         """The word by which the statement gives the same thing the opposite quality."""
@@ -162,9 +171,9 @@ class _Match:
 
 
 def _matches(feature: Feature, dossier: Dossier) -> list[_Match]:
-    matches = []
+    matches, known = [], dossier.vocabulary.catalogue.part_names
     for listed in filter(None, feature.wordings):
-        wording = tuple(map(dossier.spelled, listed))
+        wording = tuple(t if t in known else dossier.spelled(t) for t in listed)
         proofs = phrasebook(dossier.vocabulary.catalogue).proofs_for(frozenset(wording))
         terms = {*wording, *feature.parts}.union(*(proof for _, own in proofs for proof in own))
         statements = dossier.holding(sorted(terms))

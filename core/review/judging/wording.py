@@ -1,17 +1,36 @@
 """Judging what is not a number, and the passage to show when nothing decides."""
 
+from core.review.demands import Feature, Listing, Pick
 from core.review.features import core_of
+from core.review.judging import listings, options, presence
 from core.review.judging.dossier import Dossier
-from core.review.judging.listings import judge_listing
-from core.review.judging.options import judge_pick
-from core.review.judging.presence import judge_feature
+from core.review.judging.verdict import Verdict
 from core.review.phrasebook import phrasebook
 from core.review.submittals.statements import Statement
 
-__all__ = ["NOT_STATED", "closest", "judge_feature", "judge_listing", "judge_pick"]
-
 NOT_STATED = "The submittal does not state it."
 _FEW_WORDS = 3
+
+
+def judge_listing(listing: Listing, dossier: Dossier) -> Verdict | None:
+    return _unless_hedged(listings.judge_listing(listing, dossier), dossier)
+
+
+def judge_pick(pick: Pick, dossier: Dossier) -> Verdict | None:
+    return _unless_hedged(options.judge_pick(pick, dossier), dossier)
+
+
+def judge_feature(feature: Feature, dossier: Dossier) -> Verdict | None:
+    return _unless_hedged(presence.judge_feature(feature, dossier), dossier)
+
+
+def _unless_hedged(verdict: Verdict | None, dossier: Dossier) -> Verdict | None:
+    """The right words prove nothing in "listing pending" or "on select models"."""
+    statement = verdict.statement if verdict and verdict.status == "complies" else None
+    if verdict is None or statement is None or statement.models or statement.tags:
+        return verdict
+    hedge = dossier.vocabulary.language.hedge.search(statement.shown)
+    return verdict.doubted(f'It adds "{hedge[0]}": check that it holds here.' if hedge else "")
 
 
 def closest(text: str, dossier: Dossier, count: int = 1) -> list[Statement]:

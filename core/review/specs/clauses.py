@@ -15,7 +15,7 @@ from core.review.places import Place, one_line, paragraph_place, sentences
 from core.review.prose import subject_of
 from core.review.restrictions import restrictions_in
 from core.review.schedules.fields import settle_extreme
-from core.review.specs.makers import MakerList, read_makers
+from core.review.specs.maker_lists import is_about_makers, read_makers
 from core.review.specs.outline import Node, Section, read_outline
 from core.review.specs.scope import Scope
 
@@ -161,6 +161,7 @@ class _SectionReader:
             if node not in self._listed:
                 yield from self._makers(siblings[index:], context)
             if node in self._listed or not node.text:
+                yield from self._beside_makers(node, context)
                 yield from self._nodes(node.children, context)
             elif node.is_heading:
                 yield from self._heading(node, context)
@@ -168,18 +169,10 @@ class _SectionReader:
                 yield from self._paragraph(node, context)
 
     def _makers(self, nodes: Sequence[Node], context: _Context) -> Iterator[Requirement]:
-        """One list from a paragraph and its neighbours: a basis of design, then the others."""
-        language, listed = self._language, MakerList()
-        for node in nodes:
-            own = read_makers(node, self._scope.heading_excuse, language)
-            ends_list = listed.names and language.substitutions.search(node.text)
-            if not own.names and not ends_list:
-                break
-            listed.names += own.names
-            listed.nodes += own.nodes or [node]
+        listed = read_makers(nodes, self._scope.heading_excuse, self._language)
         if not listed.names:
             return
-        quoted, makers = listed.nodes[0], listed.makers(language)
+        quoted, makers = listed.nodes[0], listed.makers(self._language)
         ask = Ask("Manufacturer", ", ".join(makers.names), makers)
         labels = (*context.path[-1:], subject_of(quoted.text, self._vocabulary))
         labels = tuple(label for label in labels if not self._scope.names_it(label))
@@ -190,6 +183,16 @@ class _SectionReader:
             ask = Ask(name, ask.value, Feature(tuple(filter(None, wordings)), parts, parts))
         self._listed.update(listed.nodes)
         yield self._made(quoted, self._place_of_list(listed.nodes), context.bind(ask))
+
+    def _beside_makers(self, node: Node, context: _Context) -> Iterator[Requirement]:
+        """What else a paragraph that names makers asks for."""
+        own = self._sentences(node)
+        for sentence, place in own if len(own) > 1 else ():
+            binds = self._language.modal.search(sentence) or self._language.imperative.match(
+                sentence
+            )
+            if binds and not is_about_makers(sentence, self._language):
+                yield from (self._made(node, place, ask) for ask in self._asks(sentence, context))
 
     def _place_of_list(self, nodes: Sequence[Node]) -> Place:
         """The list as it stands on its first page, so that its names are in the quote."""
@@ -216,10 +219,13 @@ class _SectionReader:
     def _heading(self, node: Node, context: _Context) -> Iterator[Requirement]:
         text, scope = node.text, self._scope
         is_title = node.style == "decimal" or text.isupper()
+        is_title = is_title and bool(context.path)
         excuse = scope.heading_excuse(text) if is_title else scope.other_kind(text)
         if self._language.paperwork_heading.search(text):
             excuse = PAPERWORK
-        if context.path and excuse:
+        elif node.style == "decimal" and self._language.site_heading.search(text):
+            excuse = "It is about what the installer adds on site."
+        if excuse and (context.path or not self._scope.other_kind(text)):
             yield from self._left_out(node, excuse)
             return
         conditional = bool(self._language.conditional_lead.search(text))
