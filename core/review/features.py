@@ -58,14 +58,17 @@ def feature_of(text: str, context: Path, vocabulary: Vocabulary) -> Feature:
     count = COUNTS.get(counted[1].lower()) or int(counted[1]) if counted else 0
     head, tail = head_and_tail(text[counted.end() :] if counted else text, vocabulary)
     subject = frozenset(core_of(context[-1], vocabulary) if context else ())
-    wordings = [_without(subject, wording) for wording in _wordings(head, tail, vocabulary)]
+    full = _wordings(head, tail, vocabulary)
+    wordings = [_essential(wording, subject, vocabulary) for wording in full]
     if vocabulary.language.negation.search(re.sub(r"(?i)\bno[.-]|\bnon\b", "", text)):
         wordings = [(*core_of(text, vocabulary), NEGATED)]
+    dropped = tuple(term for way in full for term in way if all(term not in w for w in wordings))
+    parts = vocabulary.parts_in((*dropped, *vocabulary.content(tail)))
     opposed = phrasebook(vocabulary.catalogue).opposites.keys()
     return Feature(
         tuple(filter(None, wordings)),
         subject,
-        vocabulary.parts_in(vocabulary.content(tail)) or parts_of(context, vocabulary),
+        parts or parts_of(context, vocabulary),
         qualities=frozenset(opposed & set(vocabulary.content(head))),
         count=count,
     )
@@ -78,10 +81,22 @@ def feature_ask(text: str, context: Path, vocabulary: Vocabulary) -> Ask:
     return Ask(name, text, feature)
 
 
-def _without(subject: frozenset[str], wording: Terms) -> Terms:
-    """A submittal need not repeat the subject: the "fan guard" of a fan is its guard."""
-    rest = (*(term for term in wording[:-1] if term not in subject), *wording[-1:])
-    return rest if len(rest) > 1 else wording
+def _essential(wording: Terms, subject: frozenset[str], vocabulary: Vocabulary) -> Terms:
+    """The words that a submittal must repeat: "hail guard" of "condenser coil hail guard"."""
+    book = phrasebook(vocabulary.catalogue)
+
+    def says_enough(terms: Terms) -> bool:
+        is_parts = len(vocabulary.parts_in(terms)) == len(terms)
+        return len(terms) > 1 and not set(terms) <= book.commonplace and not is_parts
+
+    own = (*(term for term in wording[:-1] if term not in subject), *wording[-1:])
+    wording = own if len(own) > 1 else wording
+    while vocabulary.parts_in(wording[:1]) and wording[0] in book.commonplace:
+        if not says_enough(wording[1:]):
+            break
+        wording = wording[1:]
+    has_ending = not book.endings.isdisjoint(wording[-1:])
+    return wording[:-1] if has_ending and says_enough(wording[:-1]) else wording
 
 
 def _wordings(head: str, tail: str, vocabulary: Vocabulary) -> list[Terms]:
@@ -100,7 +115,8 @@ def _wordings(head: str, tail: str, vocabulary: Vocabulary) -> list[Terms]:
         return _alternatives(head, vocabulary)
     # One word before a preposition is seldom the thing itself: "supported by ceramic bushings".
     spoken = tuple(t for t in vocabulary.content(head) if t not in vocabulary.own_names)
-    return [whole, spoken] if core and len(spoken) > 1 else [whole]
+    is_phrase = len(spoken) > 1 or len(head.split()) > 2
+    return [whole, spoken] if core and is_phrase else [whole]
 
 
 def _alternatives(head: str, vocabulary: Vocabulary) -> list[Terms]:

@@ -31,6 +31,7 @@ _POINTER = "It refers to other documents, or explains the schedule."
 _NOTHING = "It names nothing that a submittal could show."
 _UNEDITED = "The text still has unedited options or blanks. Ask the designer which applies."
 _LONGEST_POINTER = 110
+_SHORT_VALUE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,9 +136,19 @@ def _read_clause(clause: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
     asks += [_listing([standard], context, vocabulary) for standard in named_first]
     for phrase in _phrases(text, start, context, measures, vocabulary):
         asks += _read_phrase(phrase, vocabulary)
+    if not asks and clause[start:].startswith(":") and len(body.split()) <= _SHORT_VALUE:
+        asks = _read_with_label(body, subject, path, vocabulary)
     labels = (f"{label}:" for label in path[-1:])
     conditional = any(map(language.conditional.search, (text, *labels)))
     return [replace(ask, conditional=conditional) for ask in as_alternatives(asks)]
+
+
+def _read_with_label(value: str, label: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
+    """A value that says nothing alone asks for its label: "Port: Full", "Guard: Required"."""
+    if not value.strip(". ") or vocabulary.language.excluded.search(value.strip(". ")):
+        return []
+    text = f"{value.rstrip('.')} {label.lower()}"
+    return _read_phrase(_Phrase(text, path, [], measured=False, is_predicate=False), vocabulary)
 
 
 def _has_own_subject(body: str, vocabulary: Vocabulary) -> bool:
@@ -261,6 +272,8 @@ def _says_more(phrase: _Phrase, named: list[Mention], vocabulary: Vocabulary) ->
     """Whether a phrase asks for something besides its options and its standards."""
     if not named and not phrase.cited:
         return True
+    if phrase.cited and vocabulary.language.certified.search(phrase.text):
+        return False
     head = head_and_tail(phrase.text, vocabulary)[0]
     explained = {t for m in named for t in (*m.terms, *m.choice.about, *" ".join(m.parts).split())}
     explained.update(term for m in named for term in vocabulary.content(m.option))

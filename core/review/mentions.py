@@ -16,7 +16,7 @@ _BREAK = re.compile(
 # What stands before an "and", a "with" or a comma that joins one idea.
 _ONE_IDEA = re.compile(
     r"(?:\b(?:t|temperature|pressure|plate|shell|tube|slip|lead|accordance|conformance|compliance|"
-    r"compl(?:y|ies|ying)|compatible|listed|built|inlet|supply|hot|parts|core|open|over|line|"
+    r"compl(?:y|ies|ying)|compatible|listed|built|inlet|supply|hot|parts|core|open|over|line|phase|"
     r"statically|factory.assembled|use|between \S+)|\w-) (?:and|with) $"
     r"|(?:totally.enclosed|nema 250|ul 50e?),$",
     re.I,

@@ -18,6 +18,7 @@ class Phrasebook:
     needless: Words
     abstract: Words
     commonplace: Words
+    endings: Words
     shown_by: tuple[tuple[Words, tuple[Words, ...]], ...]
     opposites: dict[str, Words]
 
@@ -49,6 +50,7 @@ def phrasebook(catalogue: Catalogue) -> Phrasebook:
         needless=words(data["needless"]) | lexicon.soft | {"minimum", "maximum"},
         abstract=words(data["abstract"]),
         commonplace=words(data["commonplace"]),
+        endings=words(data["endings"]),
         shown_by=tuple(
             (wording, tuple(filter(None, sets(proofs))))
             for listed, proofs in data["shown_by"].items()

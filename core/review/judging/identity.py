@@ -97,7 +97,8 @@ class Identity:
                 continue
             # "64 Watts" is no manufacturer, and "price" in running text is none either.
             spelled = r"[\W_]{0,3}".join(key)
-            word = re.compile(rf"(?<!\w)(?<!\d ){spelled}(?![a-z])|(?<=www\.){key}", re.I)
+            start = r"(?<!\w)(?:(?<!\d )|(?<=(?:19|20)\d\d ))"
+            word = re.compile(rf"{start}{spelled}(?![a-z])|(?<=www\.){key}", re.I)
             for statement, squashed in self._squashed:
                 found = word.search(unaccented(statement.text)) if key in squashed else None
                 if not is_whole and not self._names_maker(statement):
@@ -140,6 +141,9 @@ class Identity:
         if not makers.closed:
             reason = f"{maker} is not listed; the list allows an approved equal."
             return Verdict("review", reason, *self._maker)
+        keys = (key for name in makers.names for key, _ in self._keys(name) if key[2:])
+        if any(key in squash(maker) or squash(maker) in key for key in keys):
+            return Verdict("review", f"{maker} may be one of the listed names.", *self._maker)
         if imprint := self._imprint_of(makers):
             return Verdict("review", f"{maker} is not listed, but {imprint[1]} is.", *imprint)
         reason = f"{maker} is not listed, and the list allows no equals."

@@ -175,7 +175,7 @@ def _fit_of_parts(
     if not vocabulary.same_parts(mine).isdisjoint(theirs):
         if mine - whole and vocabulary.same_parts(mine - whole).isdisjoint(theirs):
             return None
-        return 1, not mine < theirs or any_part or theirs - mine <= whole
+        return 1, not (mine - whole or mine) < theirs or any_part or theirs - mine <= whole
     if mine <= whole and theirs <= whole:
         agrees = mention.option in pick.options
         return 0.5, bool(mine and theirs) or any_part or shares_words or agrees

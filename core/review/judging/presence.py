@@ -7,6 +7,7 @@ from functools import cached_property
 from core.review.demands import Feature
 from core.review.features import COUNTS, NEGATED, core_of, head_and_tail
 from core.review.judging.dossier import Dossier
+from core.review.judging.spelling import respelled
 from core.review.judging.supplied import best_supplied, unproven
 from core.review.judging.verdict import Verdict
 from core.review.lexicon import Terms
@@ -171,9 +172,9 @@ class _Match:
 
 
 def _matches(feature: Feature, dossier: Dossier) -> list[_Match]:
-    matches, known = [], dossier.vocabulary.catalogue.part_names
+    matches = []
     for listed in filter(None, feature.wordings):
-        wording = tuple(t if t in known else dossier.spelled(t) for t in listed)
+        wording = respelled(listed, dossier)
         proofs = phrasebook(dossier.vocabulary.catalogue).proofs_for(frozenset(wording))
         terms = {*wording, *feature.parts}.union(*(proof for _, own in proofs for proof in own))
         statements = dossier.holding(sorted(terms))
