@@ -102,6 +102,7 @@ class Family:
     rules: Mapping[str, Rule] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
     same: Mapping[str, str] = field(default_factory=dict)
+    rated_at: Mapping[str, str] = field(default_factory=dict)
     supplies_power: bool = False
 
 
@@ -273,7 +274,11 @@ class Catalogue:
                 )
                 for kinds in fields["kinds"]
             )
-        for attribute in (*fields.get("says", {}), *fields.get("rules", {})):
+        for attribute in (
+            *fields.get("says", {}),
+            *fields.get("rules", {}),
+            *fields.get("rated_at", {}),
+        ):
             _known(attribute, self.attributes, "attribute")
         for rule in fields.get("rules", {}).values():
             _known(rule, dict.fromkeys(get_args(Rule)), "rule")

@@ -21,7 +21,9 @@ _SUPPLY_LABEL = re.compile(
     re.I,
 )
 _CELL_FOOTNOTE = re.compile(
-    r"\s*(?:\((?:[a-e]|notes? [\d, &]+)\)|\*+)|^: |(?:^|(?<=, ))\(\d{1,2}\) (?=\d)", re.I
+    r"^(?:[☐□☑☒✓✔]|\[[x ]?\]) ?|\s*(?:\((?:[a-e]|notes? [\d, &]+)\)|\*+)|^: |(?:^|(?<=, ))\(\d{1,2}\) (?=\d)"
+    r"|^(?:\(\d{1,2}\)|\d) ?(?:at|@|x) ?(?=[\d./-]+ ?(?:hp|kw|w)\b)",
+    re.I,
 )
 _SPEEDS = re.compile(
     r"\(?\b(?:(?:l|lo|low|m|med|mid|medium|h|hi|high|quiet|shi|turbo|sl|m\d)\b ?[-/]? ?){3,}\)?|\(highest to lowest\)",
@@ -213,6 +215,12 @@ def _mask_units(text: str, vocabulary: Vocabulary) -> str:
     )
 
 
+def _are_related(one: str, other: str, vocabulary: Vocabulary) -> bool:
+    """Whether "IPLV/NPLV" may head one figure, which is either."""
+    first, second = (vocabulary.meaning((name,)).attribute for name in (one, other))
+    return bool(first and second and second.key in first.related)
+
+
 def _split_label(label: str, count: int, vocabulary: Vocabulary) -> list[str] | None:
     """The `count` labels that "Air on, DB/WB" or "Rows deep / Fins per inch" stands for."""
     label = fold(label)
@@ -223,6 +231,8 @@ def _split_label(label: str, count: int, vocabulary: Vocabulary) -> list[str] | 
     split = False
     for group in reversed(list(re.finditer(r"[^(),\[\]]*/[^(),\[\]]*", masked))):
         pieces = masked[group.start() : group.end()].split("/")
+        if len(pieces) == count + 1 and _are_related(*pieces[-2:], vocabulary):
+            pieces[-2:] = pieces[-2:-1]
         if len(pieces) != count:
             continue
         pieces = [piece.replace("_", "/") for piece in pieces]

@@ -208,6 +208,6 @@ def _selection_notices(selections: Sequence[Selection]) -> list[str]:
         )
     if undecided := next((s for s in selections if s.chosen_by == "none"), None):
         notices.append(
-            f"No model is marked. Select one of: {', '.join(undecided.candidates[:_MOST_LISTED])}."
+            f"No single model is marked. Select one of: {', '.join(undecided.candidates[:_MOST_LISTED])}."
         )
     return notices

@@ -5,32 +5,28 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from core.review.catalogue import Attribute, Catalogue, Choice, Family
 from core.review.lexicon import Terms, fold
 from core.review.quantities import Limit, Quantity, Unit, share_units
+from core.review.supply import read_supply
 
 Path = tuple[str, ...]
 """A label from its widest heading down to the words nearest the value."""
 
 # How much a word counts towards an attribute: in the nearest part of the path, one up, further.
 _NEARNESS = (1.0, 0.6, 0.45)
-_UNIT_HINT, _UNIT_ALONE, _FAMILY = 0.5, 0.3, 0.2
+_UNIT_HINT, _UNIT_ALONE, _FAMILY, _FAR_AT_MOST = 0.5, 0.3, 0.2, 0.9
 SIDE_WORDS = frozenset({"side1", "side2", "side3"})
 """They stand for the sides of "14 x 13" where no label names them."""
 SIDES = {"l": "length", "w": "width", "h": "height", "d": "depth"}
 _FOOTNOTE = re.compile(r"\((?:[bde]|\d|notes? [\d, &]+)\)|\*+", re.I)
 _BAND = re.compile(r"63|62\.5|125|250|500|[1248]000|[1248]k", re.I)
+_BARE_NUMBER = re.compile(r"-?\d*\.?\d+\"?|\d/\d\"?")
 _ACOUSTIC = re.compile(r"sound|noise|octave|insertion|\bhz\b|\b(?:pwl|lw|lp)\b", re.I)
 _ABBREVIATED = re.compile(r"\b([A-Za-z]{3,7})\.|\b([A-Za-z]{7,})\b")
 _LIMIT_WORDS: dict[str, Limit] = {"minimum": "at_least", "maximum": "at_most"}
-# A unit that no attribute is measured in, whose pieces must not be taken for one.
-_COMPOUND_UNIT = re.compile(r"\S*(?:·|/btu\b|btu/(?:lb|ft|hr?-ft)|,h,)\S*", re.I)
-# "Weight with curb" is the whole weight, not the curb's.
-_WITH_PARTS = re.compile(
-    r"\b((?:weight|wt)\b\.?),? ?\(?(?:with|w/|incl\w*\.?) ?(?!water)(?:(?!lbs?\b|kg\b)[a-z&]+ ?)+\)?",
-    re.I,
-)
 _UNIT_START = re.compile(r"(?<![A-Za-z0-9/°-])[A-Za-z°%\"']")
 
 
@@ -123,11 +119,19 @@ class Vocabulary:
             | self.lexicon.neutral
             | self.lexicon.filler
         )
+        self._rewrites = [
+            (re.compile(pattern, re.I), plain)
+            for pattern, plain in self.language.source["label_rewrites"]
+        ]
         self.meaning = lru_cache(maxsize=None)(self._meaning)
         self._segment = lru_cache(maxsize=None)(self._read_segment)
 
     def content(self, text: str) -> Terms:
         return self.lexicon.content(self.lexicon.terms(text))
+
+    def usual_conditions(self, key: str | None) -> Iterable[Quantity]:
+        """What a figure is rated at unless a document says otherwise."""
+        return self.units.find(self.family.rated_at.get(key or "", ""))
 
     def parts_in(self, terms: Terms) -> frozenset[str]:
         return frozenset(self.catalogue.parts.find(terms))
@@ -167,11 +171,17 @@ class Vocabulary:
             " ", re.sub(r"(?<=[a-z]{4})(?=[A-Z][a-z]{3})", " ", fold(text))
         ).strip()
         text = re.sub(r"\([ac]\)$", "", text).strip()
-        text = _WITH_PARTS.sub(r"\1 total ", _COMPOUND_UNIT.sub(" ", text))
+        for pattern, plain in self._rewrites:
+            text = pattern.sub(plain, text)
+        supply = read_supply(text, expected=False) if re.search(r"\d/\d+/\d", text) else []
         found_numbers = share_units(list(self.units.find(text)), text)
         conditions = tuple(quantity for quantity in found_numbers if quantity.unit)
         for quantity in reversed(conditions):
             text = f"{text[: quantity.start]} {text[quantity.end :]}"
+        for part in supply:
+            if part.attribute == "voltage":
+                volts = min(part.numbers), max(part.numbers), self.units.by_name["V"]
+                conditions += (Quantity(*volts, f"{part.text} V"),)
         unit, printed = None, ""
         if found := self.unit_in(text):
             unit, start, end = found
@@ -218,10 +228,19 @@ class Vocabulary:
         """The attribute whose wording weighs most in the label."""
         weights = {"_family": _FAMILY}
         hints = [t for hint in (unit.hints if unit else ()) for t in self.lexicon.phrase(hint)]
+        # "AIC" over "22,000 A" still says what kind of amperes they are.
+        headed = next((segment.unit for segment in segments if segment.unit), None)
+        if unit and headed and headed.dimension == unit.dimension == "current":
+            hints += [term for hint in headed.hints for term in self.lexicon.phrase(hint)]
         weights |= dict.fromkeys(hints, _UNIT_HINT)
         worded = [segment for segment in segments if self.lexicon.content(segment.terms)]
         for distance, segment in reversed(list(enumerate(worded))):
             weights |= dict.fromkeys(segment.terms, _NEARNESS[min(distance, 2)])
+        if worded and "at" in worded[0].terms:
+            # What follows "at" is a condition: "throw at max. height" is no height.
+            own, place = worded[0].terms, worded[0].terms.index("at")
+            if set(self.lexicon.content(own[:place])) - self.lexicon.neutral:
+                weights |= dict.fromkeys(set(own[place:]) - set(own[:place]), _NEARNESS[2])
         if unit:
             weights["*"] = _UNIT_ALONE
         if worded and len(self.lexicon.content(worded[0].terms)) == 1:
@@ -244,7 +263,11 @@ class Vocabulary:
                         continue
                     if not facets and attribute.unit is None:
                         continue
-                score = sum(map(weights.__getitem__, pattern)) - 0.05 * converted - rank * 1e-5
+                score = sum(map(weights.__getitem__, pattern))
+                if pattern.isdisjoint(nearest):
+                    # However long a heading's wording, it yields to a label that names itself.
+                    score = min(score, _FAR_AT_MOST) + score / 100
+                score -= 0.05 * converted + rank * 1e-5
                 if score > best[0]:
                     best = (score, attribute, fitted[0])
         return best[1], best[2], best[0]
@@ -255,9 +278,12 @@ class Vocabulary:
         """For each facet, what the nearest heading that speaks of it says."""
         facets = self.catalogue.facets
         found = {}
-        for key in attribute.facets if attribute else [k for k in facets if facets[k].of_unit]:
+        own = attribute.facets if attribute else ()
+        for key in dict.fromkeys((*own, *(k for k in facets if facets[k].of_unit))):
             tacit = facets[key].tacit
-            for segment in segments:
+            # Any figure may stand in a column for "Standby" or "Propane".
+            headings = (s for s in segments[1:] if len(self.lexicon.content(s.terms)) == 1)
+            for segment in segments if key in own or not attribute else headings:
                 named = facets[key].options.find(segment.terms)
                 named += facets[key].options.find(self.lexicon.content(segment.terms))
                 options = {self.family.same.get(option, option) for option in named}
@@ -302,9 +328,22 @@ class Vocabulary:
             return (*path[:-1], SIDES.get(letter, f"dimension{letter}"))
         return (*path[:-1], "phase" if letter in "øφ" else f"({letter.upper()})")
 
+    def _spell_condition(self, path: Path) -> Path:
+        """A column "0.25" under "Static pressure (in. w.g.)" holds figures at that pressure."""
+        for index, (heading, number) in enumerate(pairwise(path)):
+            if not _BARE_NUMBER.fullmatch(number) or not self.language.varied.search(heading):
+                continue
+            varied = self.language.varied.split(heading, maxsplit=1)[0]
+            unit = self.meaning((heading[len(varied) :],)).unit
+            if unit:
+                at = f"at {number.rstrip(chr(34))} {unit.name}"
+                return (*path[:index], *filter(None, [varied.strip()]), at, *path[index + 2 :])
+        return path
+
     def _meaning(self, path: Path, unit: Unit | None = None) -> Meaning:
         """Read a label, given the unit that is printed with the value, if any."""
-        segments = [self._segment(text) for text in reversed(self._spell_letter(path))]
+        path = self._spell_condition(self._spell_letter(path))
+        segments = [self._segment(text) for text in reversed(path)]
         unit = unit or self._label_unit(segments)
         if unit and unit.name in self.family.units:
             unit = self.units.by_name[self.family.units[unit.name]]

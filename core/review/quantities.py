@@ -81,6 +81,8 @@ _NOT_INCHES = re.compile(r" (?:the|an?|accordance|any|all|each|order|addition|wh
 # "1/6th", and the K of "120K Btu/h" or "10K AIC", which is not a kelvin.
 _SUFFIX = re.compile(r"(th|rd)s?\b|(k)(?= (?:btu|aic|hours|hrs|a\b))", re.I)
 _UNIT_END = re.compile(r"[a-z]+(?:2o|\^?[23](?!\d))?|[^\sa-z0-9]")
+# It makes another unit of the one before it: a density in kg/m3 is no weight.
+_PER = re.compile(r"(?:/\(?(m[23]|ft[23]|(?:sq|cu)\.? ?(?:ft|m)|kg|lb|gal|ton)\b|·)[^\s)]*", re.I)
 _LONGEST_UNIT = 26
 
 
@@ -169,8 +171,18 @@ class Units:
         for token in reversed(list(_UNIT_END.finditer(window))):
             key = _key(window[: token.end()])
             if key in self._spelled and token[0] not in ".-":
-                return self._spelled[key], start + token.end(), key in self._wordlike
+                unit, end = self._spelled[key], start + token.end()
+                if (per := _PER.match(text, end)) and not self._is_second(unit, per[1]):
+                    name = text[start : per.end()]
+                    return Unit(name, _key(name), 1), per.end(), False
+                return unit, end, key in self._wordlike
         return None
+
+    def _is_second(self, unit: Unit, other: str) -> bool:
+        """Whether a slash parts two units of one amount, as in lb/kg."""
+        return (
+            second := self.spelled(other or "")
+        ) is not None and second.dimension == unit.dimension
 
     def _after_number(self, text: str, end: int) -> tuple[Unit | None, int]:
         found = self.at(text, end)

@@ -43,7 +43,10 @@ def read_supply(text: str, expected: bool) -> list[SupplyPart]:
         _part("voltage", match)
         for match in _VOLTAGES.finditer(text)
         if match["unit"]
-        or (expected and not re.match(r" ?(?:[a-z]|%)(?!h)", text[match.end() :], re.I))
+        or (
+            expected
+            and not re.match(r" ?(?!wye|delta|y\b)(?:[a-z]|%)(?!h)", text[match.end() :], re.I)
+        )
     ]
     parts += [_part("phase", match) for match in _PHASE.finditer(text)]
     if parts:

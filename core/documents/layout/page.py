@@ -19,6 +19,7 @@ from core.documents.layout.paragraphs import paragraphs_in
 from core.documents.layout.regions import find_columns, stand_in
 from core.documents.layout.ruled import find_ruled_tables
 from core.documents.layout.rules import NO_RULING, Rule, Ruling, Strokes, tidy
+from core.documents.layout.seams import split_at_seams
 from core.documents.layout.turning import main_angle, turn_box, turn_word
 from core.documents.model import Line, Mark, Page, Paragraph, Table, Word
 
@@ -99,6 +100,7 @@ def _lay_out_upright(
     size = typical_size(words)
     places = {table.box: table for table in ruled if table.box}
     loose = with_markers_joined(find_lines([word for word in free if not word.angle], ruling))
+    loose = split_at_seams(loose) if tables else loose
     blocks: list[Block] = []
     for column in find_columns([*loose, *(stand_in(box, size) for box in places)], ruling):
         for part in _around_tables(column):

@@ -17,6 +17,7 @@ from core.review.quantities import Limit
 # Candidates that score this close to the best are equally likely to be the one meant.
 _TIE = 0.45
 _MOST_LISTED = 6
+_DRAWN = frozenset({"input", "consumption"})
 
 
 def judge_amount(
@@ -26,7 +27,11 @@ def judge_amount(
     fits = _fits(required, _candidates(required, dossier), dossier, around)
     stated = [f for f in fits if f.fact.statement.supply == "included"]
     sure = [f for f in stated if not f.doubt]
-    if rule_of(required) == "covers" and required.quantity.low != required.quantity.high:
+    spans = required.quantity.low != required.quantity.high
+    by_ends = "extreme" not in required.meaning.facets and any(
+        "extreme" in f.fact.measure.meaning.facets for f in sure
+    )
+    if rule_of(required) == "covers" and (spans or by_ends):
         sure = [f for f in sure if f.fact.measure.quantity.low != f.fact.measure.quantity.high]
         if not sure and (ends := _by_its_ends(required, dossier, around)):
             return ends
@@ -109,6 +114,10 @@ def _may_be_unnamed(required: Measure, submitted: Measure) -> bool:
 
 
 def _stands_in(required: Measure, submitted: Measure) -> bool:
+    if required.key == "heat_input":
+        # A metric sheet gives the burner's input in kW, far above what its fan and controls draw.
+        lower, higher = sorted(m.quantity.in_base()[1] for m in (required, submitted))
+        return "input" in submitted.meaning.terms and higher < 3 * lower
     if "electric_heat" in (required.key, submitted.key):
         # Only kilowatts of heating may be either.
         pair = (required, submitted)
@@ -116,6 +125,9 @@ def _stands_in(required: Measure, submitted: Measure) -> bool:
         return not cooling and all(
             m.quantity.unit and "_watt" in m.quantity.unit.hints for m in pair
         )
+    if submitted.key == "input_power":
+        # The smallest motors are rated in watts.
+        return "motor" in submitted.meaning.near_words and not submitted.meaning.terms & _DRAWN
     if required.key == "dry_weight" and submitted.meaning.attribute:
         return submitted.meaning.attribute.prefers.isdisjoint(submitted.meaning.terms)
     return True

@@ -17,6 +17,7 @@ _LARGEST_ROUNDING = 0.03
 _FARTHEST = 9
 _MILD = 65
 _TON = 12
+_MODULATED = ("capacity", "heat_input", "input_power", "fla")
 _OPPOSITE: dict[Rule, Rule] = {"at_least": "at_most", "at_most": "at_least"}
 
 
@@ -78,10 +79,8 @@ def rule_of(required: Measure) -> Rule | None:
     if attribute.key == "ambient" and required.in_prose:
         # "Operate down to 0 °F" and "rated for 104 °F" each name the end that is hard to reach.
         return "at_most" if required.quantity.in_base()[0] < _MILD else "at_least"
-    extremes = required.meaning.facets.get("extreme", ())
-    return next(
-        (attribute.rule_when[e] for e in extremes if e in attribute.rule_when), attribute.rule
-    )
+    cases = sorted(required.meaning.parts.union(required.meaning.facets.get("extreme", ())))
+    return next((attribute.rule_when[c] for c in cases if c in attribute.rule_when), attribute.rule)
 
 
 def allowed(required: Measure) -> Allowed:
@@ -172,7 +171,7 @@ def compare_amounts(
         # Of a range, a rating is its top, and how far a product turns down is its bottom.
         lowest = attribute.lowest or "minimum" in required.meaning.facets.get("extreme", ())
         lowest = lowest or (is_span and limits.rule == "at_most")
-        if lowest or attribute.fixed or attribute.key in ("capacity", "heat_input"):
+        if lowest or attribute.fixed or attribute.key in _MODULATED:
             low = high = low if lowest else high
     # "Rated up to 150 psi" states a rating; "up to 99% efficient" promises nothing.
     bound = (

@@ -48,7 +48,9 @@ class Circumstances:
                     if facet.of_unit and (options := facet.options.find(terms)):
                         around.facets[key] = frozenset(options)
         for statement in dossier.statements:
-            if statement.supply == "included" and (statement.code or statement.tags):
+            if statement.supply == "included" and (
+                statement.code or statement.tags or statement.is_ticked
+            ):
                 for measure in dossier.readings.of(statement).measures:
                     around.chosen.setdefault(measure.key, []).append(measure)
         # Catalogues rate flow and head loss by temperature rise, which schedules only imply.
@@ -61,7 +63,12 @@ class Circumstances:
 
 def fit_facets(required: Measure, fit: Fit, dossier: Dossier, around: Circumstances) -> bool:
     wanted, found = required.meaning, fit.fact.measure.meaning
-    siblings = [other.meaning.facets for other in around.scheduled.get(required.key, ())]
+    # The other scheduled figures that this one could as well be meant for.
+    siblings = [
+        other.meaning.facets
+        for other in around.scheduled.get(required.key, ())
+        if all(o & found.facets.get(k, o) for k, o in other.meaning.facets.items())
+    ]
     own = wanted.attribute.facets if wanted.attribute else ()
     for key in sorted(wanted.facets.keys() | found.facets.keys()):
         facet = dossier.vocabulary.catalogue.facets[key]
@@ -91,7 +98,7 @@ def fit_facets(required: Measure, fit: Fit, dossier: Dossier, around: Circumstan
         elif theirs and usual not in theirs:
             if any(theirs & other.get(key, frozenset()) for other in siblings):
                 return False
-            fit.score -= 0 if facet.loose else 0.8
+            fit.score -= 0 if facet.loose else 1.5 if facet.is_basis else 0.8
     return True
 
 
@@ -113,7 +120,8 @@ def fit_conditions(required: Measure, fit: Fit, dossier: Dossier, around: Circum
             continue
         if _is_octave(condition):
             return False
-        fit.score += _plausibility(condition, around)
+        is_usual = any(map(condition.near, dossier.vocabulary.usual_conditions(required.key)))
+        fit.score += 1.5 if is_usual else _plausibility(condition, around)
     fit.score += _row_agreement(required, fit, dossier, around)
     return True
 

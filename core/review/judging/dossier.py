@@ -7,6 +7,7 @@ from functools import cached_property
 
 from core.review.catalogue import Choice
 from core.review.cells import cell_measures
+from core.review.circuits import are_swapped, swapped
 from core.review.labels import Vocabulary
 from core.review.lexicon import Terms
 from core.review.measures import Measure
@@ -106,12 +107,13 @@ class Dossier:
         self.named: dict[Choice, list[tuple[Mention, bool, Statement]]] = {}
         self.standards: list[tuple[Standard, Statement]] = []
         indexed = set()
+        turned = are_swapped(m for s in statements for m in readings.of(s).measures)
         for statement in statements:
             if statement.supply == "incidental":
                 continue
             reading = readings.of(statement)
             for measure in reading.measures:
-                fact = Fact(measure, statement)
+                fact = Fact(swapped(measure) if turned else measure, statement)
                 self.facts.setdefault(measure.key, []).append(fact)
                 self._by_dimension.setdefault(measure.quantity.dimension, []).append(fact)
                 for term in measure.meaning.wording:

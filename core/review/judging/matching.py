@@ -37,6 +37,11 @@ def _fit_kind(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
             return False
     if wanted.attribute and wanted.attribute.prefers & found.terms:
         fit.score += 0.8
+    if wanted.attribute:
+        naming = (
+            wanted.attribute.vocabulary - vocabulary.lexicon.neutral - vocabulary.lexicon.filler
+        )
+        fit.score -= 0.5 if naming & wanted.wording and not naming & found.terms else 0
     if ("nominal" in found.terms) != ("nominal" in wanted.terms):
         fit.score -= 0.6
         if required.key == "capacity" and "nominal" in found.terms:
@@ -81,6 +86,7 @@ def _standing(required: Measure, fact: Fact, dossier: Dossier) -> float:
     score += 0.3 if statement.page_models else 0
     score += 0 if statement.models else 2 * statement.marked
     score += 2.5 if statement.code and attribute and attribute.selects else 0
+    score += 2.5 if statement.is_ticked else 0
     score -= 0.7 if statement.tabulated else 0
     score -= 0.8 if fact.measure.in_prose and not statement.flag else 0
     return score + (0.6 if dossier.readings.breadth(statement.row) >= _DATA_TABLE else 0)

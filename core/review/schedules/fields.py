@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from core.documents.model import Cell, Table
 from core.review.cells import cell_measures
+from core.review.circuits import are_swapped, swapped
 from core.review.demands import Ask, Basis, Demand, Feature, Requirement, Settled, Sides
 from core.review.grammar import picks, read_sentence, shorten
 from core.review.labels import SIDE_WORDS, Path, Vocabulary, with_facet
@@ -21,6 +22,8 @@ _DATE = re.compile(
     r"|\d\d?/\d\d?/20\d\d",
     re.I,
 )
+# Qualifiers that tell figures apart, but would only clutter a finding's name.
+_UNSAID = (("medium", "water"),)
 _TOTAL = re.compile(r"\b(?:total|combined|plant|system)\b", re.I)
 
 
@@ -113,7 +116,7 @@ def _name(measure: Measure, path: Path, among: int) -> str:
     qualifiers = [
         " ".join(sorted(options))
         for key, options in meaning.facets.items()
-        if key != "extreme" or meaning.attribute.fixed
+        if (key != "extreme" or meaning.attribute.fixed) and (key, *options) not in _UNSAID
     ]
     qualifiers += [f"at {condition.text}" for condition in meaning.conditions]
     name = meaning.attribute.name
@@ -144,6 +147,20 @@ def settle_totals(requirements: list[Requirement], units: int) -> list[Requireme
         else r
         for r in requirements
     ]
+
+
+def settle_circuits(requirements: list[Requirement]) -> list[Requirement]:
+    """Make the hotter of an exchanger's circuits its hot one."""
+    if not are_swapped(r.ask.demand for r in requirements if isinstance(r.ask.demand, Measure)):
+        return requirements
+    turned = []
+    for requirement in requirements:
+        if isinstance(demand := requirement.ask.demand, Measure):
+            name = _name(swapped(demand), tuple(requirement.label.split(" / ")), 1)
+            ask = replace(requirement.ask, demand=swapped(demand), name=name)
+            requirement = replace(requirement, ask=ask)
+        turned.append(requirement)
+    return turned
 
 
 def settle_extremes(requirements: list[Requirement]) -> list[Requirement]:

@@ -39,12 +39,24 @@ def form_table(table: Table, page: Page) -> ScheduleTable | None:
     fields = [(path, cell) for path, cell in pairs if not _NAMING.search(path[0])]
     if not tag or len(tag) > 14 or len(fields) < _FEWEST_PAIRS:
         return None
-    if breakers := _breakers(table):
+    circuits = table if _breakers(table) else _circuits_under(table, page)
+    if circuits and (breakers := _breakers(circuits)):
         fields.append(((BRANCH_BREAKERS,), breakers))
         title = title if "panel" in title.lower() else f"{title} panelboard"
     last = max(cell.row for row in grid.rows for cell in filled(row)) if grid.rows else 0
     footer = [cell for cell in grid.banners if cell.row > last]
-    return ScheduleTable(title, [Record([tag.strip("\"'")], fields)], footer, table)
+    return ScheduleTable(
+        title, [Record([tag.strip("\"'")], fields)], footer, table, circuits=circuits
+    )
+
+
+def _circuits_under(form: Table, page: Page) -> Table | None:
+    for table in page.tables:
+        if form.box and table.box and table.box.y0 > form.box.y0 and _breakers(table):
+            across, down = form.box.gap(table.box)
+            if across < 0 and down < _HEADER_REACH / 2:
+                return table
+    return None
 
 
 def _row_pairs(cells: list[Cell], page: Page) -> Iterator[tuple[Path, Cell]]:

@@ -51,6 +51,13 @@ class ScheduleTable:
     """Its heading rows at the table's full width, for a continuation that repeats none."""
     unread: list[str] = field(default_factory=list)
     """The values that belong to no unit, or stand under no heading."""
+    circuits: Table | None = None
+    """A panel's circuits, where they stand in a table of their own under its data."""
+
+    @property
+    def last_table(self) -> Table:
+        """What the notes stand under."""
+        return self.circuits or self.table
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,12 @@ from core.review.grids import text_of
 from core.review.labels import Path, Vocabulary
 from core.review.lexicon import squash
 from core.review.places import cell_place, sentences
-from core.review.schedules.fields import field_requirements, settle_extremes, settle_totals
+from core.review.schedules.fields import (
+    field_requirements,
+    settle_circuits,
+    settle_extremes,
+    settle_totals,
+)
 from core.review.schedules.forms import form_table
 from core.review.schedules.listed import listed_schedules
 from core.review.schedules.notes import Note, citations, notes_beside, read_notes
@@ -85,7 +90,7 @@ def find_schedules(documents: Sequence[Document], language: Language) -> list[Sc
             parts = _parts_on(page, language, parts[-1] if parts else None)
             frames = [part.table for part in parts]
             for part in parts:
-                notes = read_notes(document.name, page, part.table, part.footer, frames)
+                notes = read_notes(document.name, page, part.last_table, part.footer, frames)
                 continued = (s for s in reversed(schedules) if _continues(part, s, notes))
                 if (schedule := next(continued, None)) is None:
                     schedules.append(schedule := Schedule(part.title, [], []))
@@ -160,7 +165,7 @@ def units_of(
         for unit in own:
             unit.cited = set()
     for unit in units.values():
-        unit.requirements = settle_extremes(unit.requirements)
+        unit.requirements = settle_circuits(settle_extremes(unit.requirements))
     return list(units.values()), notices
 
 
@@ -243,7 +248,7 @@ def _record_requirements(
             keys, text = citations(cell.text)
             cited |= keys
         requirements += field_requirements(
-            (*heading, *path), text, place, cell, part.table, vocabulary
+            (*heading, *path), text, place, cell, part.last_table, vocabulary
         )
     return requirements, cited
 

@@ -43,6 +43,17 @@ def _column(rows: Sequence[Row], column: int) -> list[str]:
     return [text for row in rows if (text := text_of(row[column]))]
 
 
+def _alternates(rows: Sequence[Row]) -> bool:
+    """Whether labels in one weight of type alternate with values in the other."""
+    weights = [
+        cell.bold == bool(column % 2)
+        for row in rows
+        for column, cell in enumerate(row)
+        if cell and cell.text.strip() and cell.column_span == 1
+    ]
+    return len(weights) > 5 and not 0.08 < sum(weights) / len(weights) < 0.92
+
+
 class Anatomy:
     def __init__(self, vocabulary: Vocabulary, scheduled: frozenset[str]) -> None:
         self._vocabulary, self._language = vocabulary, vocabulary.language
@@ -60,7 +71,10 @@ class Anatomy:
             texts = list(map(text_of, cells))
             titled = index > start and is_banner(rows[index - 1])
             worded = len(texts) > 2 and not any(map(is_numeric, texts))
-            if (
+            if index > start and is_banner(row) and self._is_tag_banner(texts[0]):
+                yield rows[start:index]
+                start, numbers = index, False
+            elif (
                 numbers
                 and worded
                 and (
@@ -73,10 +87,16 @@ class Anatomy:
             numbers = numbers or sum(map(is_numeric, texts[1:])) > len(texts) / 3
         yield rows[start:]
 
+    def _is_tag_banner(self, text: str) -> bool:
+        label, _, value = text.partition(": ")
+        return bool(self._language.tag_heading.search(label) and self.tags(value, False))
+
     def _side_by_side(self, rows: list[Row]) -> list[list[Row]]:
         """Split label, value, label, value into two tables, also where units have a column."""
         body = [row for row in rows if filled(row) and not is_banner(row)]
         width = len(rows[0])
+        if width > 2 and not width % 2 and _alternates(body):
+            return [[row[c : c + 2] for row in rows] for c in range(0, width, 2)]
         if not body or any(cell.row_span > 1 for cell in filled(body[0])):
             return [rows]
         firsts = [text_of(cell) for cell in filled(body[0])]
@@ -169,6 +189,8 @@ class Anatomy:
         corner = label_of(first[0])
         if text_of(cells[0]).endswith(":") or (flagged(texts[0], language) and len(texts[0]) < 4):
             return False
+        if len(first) == 2 and all(row[1].bold for row in rows if row[1]) and _alternates(rows):
+            return False  # Where every value is bold, a bold first one is no heading.
         if len(first) == 2 or self.stub_width(rows[1:], []) == len(first) - 1:
             # With one column of values, the first row is a header only if it holds no value.
             if (

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from core.documents.layout.page import paragraphs_of
+from core.documents.layout.page import blocks_of, paragraphs_of
+from core.documents.layout.seams import seam_of
 from core.documents.model import Box, Cell, Mark, Page, Paragraph, Table
 from core.review.catalogue import Language
 from core.review.labels import Path
 from core.review.lexicon import fold
 from core.review.places import Place, cell_place, one_line, paragraph_place, sentences
+from core.review.submittals.frames import headed_cells, holds_form, is_frame
+from core.review.submittals.joins import with_sentences_joined, with_values_joined
 from core.review.submittals.sizes import limited
-from core.review.submittals.statements import Statement, flagged, supply_of
+from core.review.submittals.statements import Statement, flagged, supply_of, ticked_alternatives
 from core.review.submittals.tables import TableReader
 
 _BULLET = re.compile(r"^(?:[•▪■●○◦·*>–-]|n(?= [A-Z])|\d{1,2}[.)](?= ))\s*")
@@ -36,7 +39,10 @@ class PassageReader:
         self._body_size = body_size(page)
         # Beside empty squares a filled one is a tick, not a bullet.
         self._has_filled_boxes = {"■", "□"} <= {p.text[:1] for p in page.paragraphs}
-        self._headings = [p for p in page.paragraphs if self._is_heading(p)]
+        self._blocks = with_values_joined(with_sentences_joined(page.blocks()))
+        self._headings = [
+            b for b in self._blocks if isinstance(b, Paragraph) and self._is_heading(b)
+        ]
 
     def _is_heading(self, paragraph: Paragraph) -> bool:
         text = paragraph.text.strip()
@@ -60,7 +66,7 @@ class PassageReader:
         heading, lead = "", ""
         headings = set(map(id, self._headings))
         previous: Paragraph | Table | None = None
-        for block in _rejoined(self._page.blocks()):
+        for block in self._blocks:
             heading = self._heading_over(block.box) if block.box else heading
             if isinstance(block, Table):
                 yield from self._table(block, lead or heading or _caption(previous, block))
@@ -99,34 +105,59 @@ class PassageReader:
         return "" if taken else fold(text).rstrip(":")
 
     def _table(self, table: Table, heading: str) -> Iterator[Statement]:
-        contents = self._tables.read(table, heading)
-        yield from contents.statements
-        for cell, titled in contents.prose:
+        path = (heading,) if heading else ()
+        if is_frame(table):
+            for own, cell in headed_cells(table):
+                yield from self._cell(cell, (own,) if own else path)
+            return
+        for contents in self._tables.read(table, heading):
             # What a table's title says holds for the models in that table.
-            models = tuple(
-                dict.fromkeys(model for statement in titled for model in statement.models)
-            )
-            for statement in self._cell(cell, (heading,) if heading else ()):
+            models = tuple(dict.fromkeys(m for s in contents.statements for m in s.models))
+            for statement in (s for cell in contents.captions for s in self._cell(cell, path)):
                 if models and re.search(r"\d", statement.text):
-                    statement.models, statement.listing = models, titled[0].listing
+                    statement.models, statement.listing = models, contents.statements[0].listing
                 yield statement
+            yield from contents.statements
+            for cell in contents.banners:
+                yield from self._cell(cell, path)
 
     def _cell(self, cell: Cell, path: Path) -> Iterator[Statement]:
-        if cell.words and "\n" in cell.text:
-            for paragraph in paragraphs_of(cell.words):
-                yield from self._prose(paragraph, path)
-        else:
+        if not cell.words or "\n" not in cell.text:
             place = cell_place(self._file, self._page, cell)
             for line in cell.text.splitlines():
                 yield from self._sentence(line, path, replace(place, quote=one_line(line)))
+            return
+        blocks = blocks_of(cell.words) if holds_form(cell) else [*paragraphs_of(cell.words)]
+        for block in with_values_joined(blocks):
+            if isinstance(block, Table):
+                yield from self._table(block, path[-1] if path else "")
+            elif block.bold and len(blocks) > 2 and self._is_heading(block):
+                yield from self._prose(block, ())
+                path = (fold(block.text).rstrip(":"),)
+            else:
+                yield from self._prose(block, path)
 
     def _prose(self, paragraph: Paragraph, path: Path) -> Iterator[Statement]:
+        if pair := self._by_weight(paragraph):
+            place = paragraph_place(self._file, self._page, paragraph, paragraph.text)
+            yield self._pair(path, *pair, place)
+            return
         for index, sentence in enumerate(sentences(paragraph.text)):
             place = paragraph_place(self._file, self._page, paragraph, sentence)
             found = list(self._sentence(sentence, path, place))
             yield from found
             if index == 0 and len(found) == 1 and len(found[0].path) > len(path):
                 path = found[0].path  # "Lens: Acrylic. UV stabilized." goes on about the lens.
+
+    def _by_weight(self, paragraph: Paragraph) -> tuple[str, str] | None:
+        """A label and a value that only the weight of their type tells apart."""
+        place = seam_of(paragraph.lines[0]) if len(paragraph.lines) == 1 else 0
+        if not place or ":" in paragraph.text:
+            return None
+        words = [fold(word.text) for word in paragraph.lines[0].words]
+        label, value = " ".join(words[:place]), " ".join(words[place:])
+        plain = value[:1].isdigit() or flagged(value, self._language)
+        return (label, value) if plain and not value.endswith(".") else None
 
     def _sentence(self, sentence: str, path: Path, place: Place) -> Iterator[Statement]:
         text = fold(sentence)
@@ -135,6 +166,9 @@ class PassageReader:
         text = _BULLET.sub("", text)
         if suffixes := _suffix_options(text, path, place):
             yield from suffixes
+            return
+        if ticked := ticked_alternatives(path, text, place):
+            yield from ticked
             return
         pieces = re.split(r" [|•] ", text)
         pieces = [part for piece in pieces for part in _pairs(piece)]
@@ -162,28 +196,6 @@ class PassageReader:
         return Statement(
             (*path, label), value.rstrip(".") if short else value, place, not short, supply
         )
-
-
-def _rejoined(blocks: list[Paragraph | Table]) -> list[Paragraph | Table]:
-    """The blocks, with a sentence made whole where a picture beside it changed its margin."""
-    joined: list[Paragraph | Table] = []
-    for block in blocks:
-        last = joined[-1] if joined else None
-        if isinstance(last, Paragraph) and isinstance(block, Paragraph) and _runs_on(last, block):
-            boxes = [box for box in (last.box, block.box) if box]
-            text, lines = f"{last.text} {block.text}", [*last.lines, *block.lines]
-            joined[-1] = replace(last, text=text, lines=lines, box=Box.around(boxes))
-        else:
-            joined.append(block)
-    return joined
-
-
-def _runs_on(first: Paragraph, second: Paragraph) -> bool:
-    if not first.box or not second.box or first.bold or len(first.text.split()) < 6:
-        return False
-    across, down = first.box.gap(second.box)
-    unfinished = first.text[-1] not in ".:;!" and re.match(r"[a-z]{2,}\b", second.text)
-    return bool(unfinished) and across < 0 and -3 < down < 0.8 * first.size
 
 
 def _suffix_options(text: str, path: Path, place: Place) -> list[Statement]:

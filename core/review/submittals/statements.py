@@ -1,5 +1,6 @@
 """One thing that a submittal says: a labelled cell or a sentence, and whom it is about."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,6 +12,8 @@ from core.review.places import Place
 
 MODEL = ("Model",)
 """The path of the statement that names a lane's model."""
+TICKS = ("☑", "☒", "[X]", "[x]", "✓", "✔")
+_BOX = re.compile(r"([☐□☑☒]|\[[xX ]?\])")
 Supply = Literal["included", "excluded", "offered", "claimed", "incidental"]
 """Whether it comes with the product. Neither a vendor's "comply" proves that, nor the
 incidental naming of things in a list of control points or on a wiring diagram."""
@@ -61,12 +64,35 @@ class Statement:
         )
 
     @property
+    def is_ticked(self) -> bool:
+        return (self.flag or self.text).startswith(TICKS)
+
+    @property
     def label(self) -> str:
         return " / ".join(self.path[-3:])
 
     @property
     def shown(self) -> str:
         return f"{self.text}: {self.flag}" if self.flag else self.text
+
+
+def ticked_alternatives(path: Path, text: str, place: Place) -> list[Statement]:
+    """The choices of "Relief valve: ☐ 30 psi ☒ 50 psi", each under the label before them."""
+    label, *boxes = _BOX.split(text)
+    if len(boxes) < 4 and not (boxes and label.strip().endswith(":")):
+        return []
+    path = (*path, label.strip(" :")) if label.strip(" :") else path
+    return [
+        Statement(
+            path,
+            f"{box} {choice.strip(' ,;')}",
+            place,
+            in_prose=len(choice.split()) > 4 or not path,
+            supply="included" if box in TICKS else "excluded",
+        )
+        for box, choice in zip(boxes[::2], boxes[1::2], strict=True)
+        if choice.strip()
+    ]
 
 
 def flagged(text: str, language: Language) -> Supply | None:
@@ -95,7 +121,7 @@ def supply_of(text: str, heading: str, language: Language) -> Supply:
         or language.instruction.search(text)
     ):
         return "offered"
-    if text.startswith(("☑", "☒", "[X]", "[x]", "✓", "✔")):
+    if text.startswith(TICKS):
         return "included"
     listed = language.offered_heading.search(heading) and len(heading) < 80
     plain = language.included_heading.search(heading) and "optional" not in heading.lower()

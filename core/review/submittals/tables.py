@@ -25,15 +25,18 @@ from core.review.submittals.rows import is_caption, labels_first, stub_labels, w
 from core.review.submittals.sizes import SIZES, SUFFIX
 from core.review.submittals.statements import MODEL, Statement, Supply, flagged, supply_of
 
-_LABELLED_CELL = re.compile(r"[A-Za-z][^:]{1,45}: \S")
 _LONGEST_TITLE = 90
 
 
 @dataclass(slots=True)
 class Contents:
+    """What one block of a table says."""
+
     statements: list[Statement] = field(default_factory=list)
-    prose: list[tuple[Cell, list[Statement]]] = field(default_factory=list)
-    """Cells of running text, each with the statements of the block that it is a title of."""
+    captions: list[Cell] = field(default_factory=list)
+    """Cells of running text above the rows, which may speak of all the models in them."""
+    banners: list[Cell] = field(default_factory=list)
+    """Cells of running text among and below the rows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,27 +65,19 @@ class TableReader:
         self._listings = listings
         self._after_guide = False
 
-    def read(self, table: Table, heading: str) -> Contents:
+    def read(self, table: Table, heading: str) -> list[Contents]:
         rows = rows_of(table)
-        cells = filled(cell for row in rows for cell in row)
-        labelled = sum(bool(_LABELLED_CELL.match(text_of(cell))) for cell in cells)
-        numbered = sum(bool(re.match(r"\d\. [A-Z]", cell.text)) for cell in cells) > 1
-        footnotes = numbered and not table.ruled and any(text_of(c) == "Notes" for c in cells)
-        if not cells or len(rows[0]) == 1 or labelled > len(cells) / 2 or footnotes:
-            by_column = sorted(cells, key=lambda cell: (cell.column, cell.row))
-            return Contents(prose=[(cell, []) for cell in by_column])
-        if guide := ordering_guide(rows, heading, self._place, self._after_guide):
-            self._after_guide = True
-            return Contents(guide)
-        contents, self._after_guide = Contents(), False
-        for block in self._anatomy.blocks(unstacked(labels_first(rows))):
-            self._read_block(block, heading, contents)
-        return contents
+        guide = ordering_guide(rows, heading, self._place, self._after_guide)
+        self._after_guide = bool(guide)
+        if guide:
+            return [Contents(guide)]
+        blocks = self._anatomy.blocks(unstacked(labels_first(rows)))
+        return [self._read_block(block, heading) for block in blocks]
 
     def _place(self, cell: Cell) -> Place:
         return cell_place(self._file, self._page, cell)
 
-    def _read_block(self, rows: list[Row], heading: str, contents: Contents) -> None:
+    def _read_block(self, rows: list[Row], heading: str) -> Contents:
         grid = grid_of(with_section_rows(rows))
         captions = list(grid.titles)
         while len(grid.rows) > 2 and is_caption(grid.rows[0]):
@@ -98,10 +93,7 @@ class TableReader:
             statements = self._statements(
                 _Block(header, body, sections, paths, stub, next(self._listings)), heading
             )
-        contents.statements += statements
-        contents.prose += [(cell, statements) for cell in captions] + [
-            (cell, []) for cell in grid.banners
-        ]
+        return Contents(statements, captions, grid.banners)
 
     def _statements(self, block: _Block, heading: str) -> list[Statement]:
         if self._is_claim(block.header, heading):
@@ -150,6 +142,8 @@ class TableReader:
         text, place = text_of(cell), self._place(cell)
         path = tuple(part for part in path if part and not self._language.blank.search(part))
         supply = flagged(text, self._language) if path else None
+        if supply == "included" and self._only_marks_availability(path, text):
+            supply = "offered"
         if supply and (len(path[-1].split()) > 1 or not self._vocabulary.meaning(path).attribute):
             lane.append(Statement(path[:-1], path[-1], place, True, supply, flag=text, row=lane))
         else:
@@ -160,6 +154,11 @@ class TableReader:
                 Statement(path, text, place, supply="offered" if offered else supply, row=lane)
             )
         return lane[-1]
+
+    def _only_marks_availability(self, path: Sequence[str], flag: str) -> bool:
+        """Under "Available options" a cross says that one can be had, and only "Std" that it is."""
+        listed = any(map(self._language.availability_heading.search, path))
+        return listed and not re.match(r"(?i)s(?:td|tandard)?\b|incl|[☑☒]|\[x", flag)
 
     def _by_column(self, block: _Block, keys: Sequence[Key], key_rows: set[int]) -> list[Statement]:
         kept = [row for index, row in enumerate(block.header) if index not in key_rows]
@@ -245,6 +244,10 @@ class TableReader:
                     )
                 )
                 lane[0].flag = text_of(row[column]) or "left blank"
+                if flag[column] == "included" and self._only_marks_availability(
+                    (section, *paths[column]), lane[0].flag
+                ):
+                    lane[0].supply = "offered"
             elif listed != "included" and len(worded) > 1 and not numbers:
                 lane.append(self._sentence(row, (section,), listed))
             elif label and len(filled(row)) > 2 and self._language.subheading.search(label[-1]):

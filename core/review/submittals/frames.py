@@ -1,0 +1,76 @@
+"""Tables that are only a frame: each cell says for itself what it holds."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from core.documents.layout.lines import word_rows
+from core.documents.model import Cell, Table
+from core.review.grids import Row, filled, is_banner, label_of, rows_of, text_of
+
+_LABELLED = re.compile(r"[A-Za-z][^:]{1,45}: \S")
+# "Supply air 24,000 cfm"
+_MEASURED = re.compile(r"[A-Z][A-Za-z ,./()-]{4,40} =? ?\d[\d.,/ ]* ?[A-Za-z°%\"][\w./ ]{0,9}")
+_LONGEST_HEADING = 70
+_FEWEST_LINES = 3
+
+
+def is_frame(table: Table) -> bool:
+    rows = rows_of(table)
+    cells = filled(cell for row in rows for cell in row)
+    if not cells or len(rows[0]) == 1:
+        return True
+    texts = list(map(text_of, cells))
+    labelled = sum(bool(_LABELLED.match(text) or _MEASURED.fullmatch(text)) for text in texts)
+    numbered = sum(bool(re.match(r"\d\. [A-Z]", text)) for text in texts) > 1
+    in_forms = sum(len(cell.words) for cell in cells if holds_form(cell))
+    return (
+        labelled > len(cells) / 2
+        or (numbered and not table.ruled and "Notes" in texts)
+        or in_forms > 0.6 * sum(len(cell.words) for cell in cells)
+    )
+
+
+def holds_form(cell: Cell) -> bool:
+    """Whether most lines of the cell are a label and, at some distance, a value."""
+    if cell.text.count("\n") < _FEWEST_LINES - 1 or not cell.words:
+        return False
+    lines = word_rows(cell.words)
+    parted = [
+        line
+        for line in lines
+        if line[0].text[0].isalpha()
+        if any(right.box.x0 - left.box.x1 > 1.2 * left.size for left, right in pairwise(line))
+    ]
+    return len(parted) >= max(_FEWEST_LINES, len(lines) / 2)
+
+
+def headed_cells(table: Table) -> Iterator[tuple[str, Cell]]:
+    """Section by section and column by column, each cell with the heading over it, if any."""
+    for section, rows in _sections(rows_of(table)):
+        cells = sorted(filled(c for row in rows for c in row), key=lambda c: (c.column, c.row))
+        heading, column = section, -1
+        for cell in cells:
+            if cell.column != column:
+                heading, column = section, cell.column
+            if cell.bold and _may_head(cell):
+                yield "", cell
+                heading = label_of(cell)
+            else:
+                yield heading, cell
+
+
+def _may_head(cell: Cell) -> bool:
+    text = text_of(cell)
+    valued = _LABELLED.match(text) or _MEASURED.fullmatch(text)
+    return len(text) < _LONGEST_HEADING and text[0].isalpha() and not valued and text[-1] != "."
+
+
+def _sections(rows: list[Row]) -> Iterator[tuple[str, list[Row]]]:
+    section, start = "", 0
+    for index, row in enumerate(rows):
+        if is_banner(row) and _may_head(title := filled(row)[0]):
+            yield section, rows[start:index]
+            yield "", [row]
+            section, start = label_of(title), index + 1
+    yield section, rows[start:]
