@@ -60,3 +60,22 @@ def logged():
 
     _, cursor = feed.since()
     return lambda: feed.since(cursor)[0]
+
+
+@pytest.fixture
+def store(specdesk_home):
+    """The store of this test's data folder, on SQLite."""
+    from services.store import open_store
+    from utils.settings import load_settings
+
+    with open_store(load_settings()) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A real PostgreSQL; see tests/servers.py."""
+    from tests.servers import Postgres
+
+    with Postgres() as server:
+        yield server

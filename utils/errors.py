@@ -19,3 +19,31 @@ class UnreadableFile(SpecdeskError):
 
 class UnwritableFile(SpecdeskError):
     """An output that could not be saved."""
+
+
+class NotFound(SpecdeskError):
+    """Something that does not exist, or is another user's. The two are never told apart."""
+
+
+class Forbidden(SpecdeskError):
+    """Something that only an administrator may do."""
+
+
+class Conflict(SpecdeskError):
+    """A request that does not fit the present state, such as an answer to no question."""
+
+
+class TooLarge(SpecdeskError):
+    """A file or a request that is past a limit of size."""
+
+
+class TooMany(SpecdeskError):
+    """A request that may succeed later, when there are fewer."""
+
+    def __init__(self, cause: str, remedy: str = "", retry_seconds: int = 10) -> None:
+        super().__init__(cause, remedy)
+        self.retry_seconds = retry_seconds
+
+
+class Unavailable(SpecdeskError):
+    """A server that Specdesk needs, such as its database, does not answer."""

@@ -36,6 +36,7 @@ HIDDEN = "[hidden]"
 SHORTEST_SECRET = 6
 
 _KEY_SHAPES = re.compile(
+    r"\bspecdesk_[\w-]{43}|"
     r"\bsk-[\w*-]{12,}|(?<=Bearer )[\w.~+/=-]{8,}|(?<=api[-_]key=)[^\s&]+|(?<=://)[^/\s@]+(?=@)",
     re.IGNORECASE,
 )
@@ -45,6 +46,10 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _run: contextvars.ContextVar[str] = contextvars.ContextVar("run", default="")
+_whose: contextvars.ContextVar[tuple[str | None, str | None]] = contextvars.ContextVar(
+    "whose", default=(None, None)
+)
+_listeners: "list[Listener]" = []
 _secrets: tuple[str, ...] = ()
 _file: Path | None = None
 _lock = threading.Lock()
@@ -60,6 +65,10 @@ class Record:
     """Empty outside a run."""
     message: str
     fields: dict[str, Any]
+
+
+Listener = Callable[[Record, str | None, str | None], None]
+"""Given each record, the id of the user for whom it was written, and that of the job."""
 
 
 class Feed:
@@ -120,6 +129,8 @@ class Log:
         now = datetime.now().astimezone().isoformat(timespec="milliseconds")
         record = Record(now, level, self.agent, _run.get(), redact(message), _plain(fields))
         feed.add(record)
+        for listener in _listeners:
+            listener(record, *_whose.get())
         if _file is not None:
             _append(_file, record)
 
@@ -144,6 +155,26 @@ def new_run() -> Iterator[str]:
         yield _run.get()
     finally:
         _run.reset(token)
+
+
+@contextlib.contextmanager
+def on_behalf_of(user_id: str, job_id: str | None = None) -> Iterator[None]:
+    """Records written inside are this user's alone to read. A job is one run, in any process."""
+    whose, run = _whose.set((user_id, job_id)), _run.set(job_id[:8] if job_id else _run.get())
+    try:
+        yield
+    finally:
+        _run.reset(run)
+        _whose.reset(whose)
+
+
+@contextlib.contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.remove(listener)
 
 
 def in_this_run(function: Callable[P, T]) -> Callable[P, T]:

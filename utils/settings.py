@@ -71,6 +71,8 @@ class Settings:
     model_time_limit: float = 180
     """Seconds for all the requests of one run."""
     everything_sdk_path: Path | None = None
+    database_url: str = field(default="", repr=False)
+    """Empty for SQLite in the data folder."""
 
     def model_status(self) -> str:
         """Whether a model is set, and whether documents leave this computer."""
@@ -84,10 +86,15 @@ class Settings:
         return f"Passages of your documents leave this computer for {model} at {host}{plain}."
 
 
-def load_settings() -> Settings:
-    """Read the settings afresh. An empty variable is unset, and hides its line in `.env`."""
+def read_variables() -> dict[str, str]:
+    """The environment over `.env`. An empty variable is unset, and hides its line in `.env`."""
     merged = _read_dotenv(Path(".env")) | dict(os.environ)
-    values = {name: value.strip() for name, value in merged.items() if value.strip()}
+    return {name: value.strip() for name, value in merged.items() if value.strip()}
+
+
+def load_settings() -> Settings:
+    """Read the settings afresh."""
+    values = read_variables()
     usual = Settings(_home(values))
     endpoint, problem = _choose_endpoint(values, usual.home)
     sdk = values.get("EVERYTHING_SDK_PATH")
@@ -96,15 +103,18 @@ def load_settings() -> Settings:
         endpoint=endpoint,
         model_problem=problem,
         max_output_tokens=int(
-            _number(values, "SPECDESK_MAX_OUTPUT_TOKENS", usual.max_output_tokens, 16, 1_000_000)
+            read_number(
+                values, "SPECDESK_MAX_OUTPUT_TOKENS", usual.max_output_tokens, 16, 1_000_000
+            )
         ),
         reasoning_effort=values.get("SPECDESK_REASONING_EFFORT", usual.reasoning_effort).lower(),
-        temperature=_number(values, "SPECDESK_TEMPERATURE", usual.temperature, 0, 2),
-        model_timeout=_number(values, "SPECDESK_MODEL_TIMEOUT", usual.model_timeout, 0.1, 3600),
-        model_time_limit=_number(
+        temperature=read_number(values, "SPECDESK_TEMPERATURE", usual.temperature, 0, 2),
+        model_timeout=read_number(values, "SPECDESK_MODEL_TIMEOUT", usual.model_timeout, 0.1, 3600),
+        model_time_limit=read_number(
             values, "SPECDESK_MODEL_TIME_LIMIT", usual.model_time_limit, 0.1, 86400
         ),
         everything_sdk_path=Path(sdk).expanduser() if sdk else None,
+        database_url=values.get("SPECDESK_DATABASE_URL", ""),
     )
 
 
@@ -191,7 +201,9 @@ def _home(values: Mapping[str, str]) -> Path:
     return user_data_path("specdesk", appauthor=False)
 
 
-def _number(values: Mapping[str, str], name: str, usual: float, low: float, high: float) -> float:
+def read_number(
+    values: Mapping[str, str], name: str, usual: float, low: float, high: float
+) -> float:
     try:
         if low <= (number := float(values.get(name, usual))) <= high:
             return number
