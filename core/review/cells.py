@@ -21,7 +21,7 @@ _SUPPLY_LABEL = re.compile(
     re.I,
 )
 _CELL_FOOTNOTE = re.compile(
-    r"^(?:[☐□☑☒✓✔]|\[[x ]?\]) ?|\s*(?:\((?:[a-e]|notes? [\d, &]+)\)|\*+)|^: |(?:^|(?<=, ))\(\d{1,2}\) (?=\d)"
+    r"^(?:[☐□☑☒✓✔]|\[[x ]?\]) ?|\s*(?:(?<!db)\((?:[a-e]|notes? [\d, &]+)\)|\*+)|^: |(?:^|(?<=, ))\(\d{1,2}\) (?=\d)"
     r"|^(?:\(\d{1,2}\)|\d) ?(?:at|@|x) ?(?=[\d./-]+ ?(?:hp|kw|w)\b)",
     re.I,
 )
@@ -41,7 +41,9 @@ _WORDY = 4
 def cell_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure]:
     """Read a cell under its label. A packed cell gives a measure for each part."""
     text = plain_number(_CELL_FOOTNOTE.sub("", fold(text)))
-    if text.count("-") > 1 and any(map(_SPEEDS.search, path)):
+    if text.count("-") > 1 and (
+        any(map(_SPEEDS.search, path)) or _is_by_speed(path, text, vocabulary)
+    ):
         text = re.sub(r"(?<=\d) ?- ?(?=\d)", " / ", text)
     if "/" in text:
         path = tuple(_SPEEDS.sub(" ", part) if text.count("/") > 1 else part for part in path)
@@ -53,6 +55,9 @@ def cell_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure
         if not meaning.attribute or meaning.attribute.key != "voltage":
             quantity = Quantity(number, number, None, text, rounding=rounding)
             return [labelled(path, quantity, vocabulary)]
+    if (plain := vocabulary.plain_cell(path, text)) != text:
+        found = cell_measures(path, plain, vocabulary)
+        return [replace(m, value=text) for m in found] if len(found) == 1 else found
     if glare := _BUG_RATING.fullmatch(text):
         digits = float("".join(glare.groups()))
         return [
@@ -69,6 +74,10 @@ def cell_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure
     supply, rest = take_supply(path, text, expected, vocabulary)
     if supply:
         others = _piece(path, rest, vocabulary)
+        if not expected:
+            # The volts beside a heater's watts are the heater's.
+            words = meant.near_words
+            supply = [replace(m, meaning=replace(m.meaning, near_words=words)) for m in supply]
         return supply + [m for m in others if m.key and not m.quantity.text[-1].isdigit()]
     if (
         meant.unit
@@ -81,6 +90,13 @@ def cell_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure
     pieces = _unpack(path, text, vocabulary)
     measures = [m for label, piece in pieces for m in _piece(label, piece, vocabulary)]
     return _top_speed(measures)
+
+
+def _is_by_speed(path: Path, text: str, vocabulary: Vocabulary) -> bool:
+    """Whether "635-705-775" is one figure at each of the fan's speeds."""
+    attribute = vocabulary.meaning(path).attribute
+    listed = re.fullmatch(r"[\d,.]+(?: ?- ?[\d,.]+){2,}(?: ?\D+)?", text)
+    return bool(listed and attribute and attribute.key in ("airflow", "sound", "capacity"))
 
 
 def _top_speed(measures: list[Measure]) -> list[Measure]:
@@ -120,8 +136,11 @@ def _piece(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure]:
     if re.search(r"[<>{}$=\\]", words):
         return []
     if first.unit is None and re.search(r"[A-Za-z]", text[: first.start]) and not first.bound:
-        if not vocabulary.meaning((words,)).attribute and not limit_in(words, vocabulary):
-            return []  # a code, such as "Model 250"
+        amid = (
+            re.search(r"[A-Za-z]{3}", text[last.end :]) and not vocabulary.meaning(path).attribute
+        )
+        if amid or not (vocabulary.meaning((words,)).attribute or limit_in(words, vocabulary)):
+            return []  # a code, such as "Model 250" or "Level 2 enclosure"
     # "100 MIN" is a direction, not the name of another quantity.
     telling = (
         re.sub(r"(?i)\b(?:min|max)(?:imum)?\b\.?", "", words) if len(quantities) == 1 else words

@@ -18,6 +18,7 @@ Path = tuple[str, ...]
 # How much a word counts towards an attribute: in the nearest part of the path, one up, further.
 _NEARNESS = (1.0, 0.6, 0.45)
 _UNIT_HINT, _UNIT_ALONE, _FAMILY, _FAR_AT_MOST = 0.5, 0.3, 0.2, 0.9
+_NAMING_HINTS = ("_fault", "_bhp")
 SIDE_WORDS = frozenset({"side1", "side2", "side3"})
 """They stand for the sides of "14 x 13" where no label names them."""
 SIDES = {"l": "length", "w": "width", "h": "height", "d": "depth"}
@@ -123,11 +124,22 @@ class Vocabulary:
             (re.compile(pattern, re.I), plain)
             for pattern, plain in self.language.source["label_rewrites"]
         ]
+        self._cell_rewrites = [
+            (re.compile(label, re.I), re.compile(pattern, re.I), plain)
+            for label, pattern, plain in self.language.source["cell_rewrites"]
+        ]
         self.meaning = lru_cache(maxsize=None)(self._meaning)
         self._segment = lru_cache(maxsize=None)(self._read_segment)
 
     def content(self, text: str) -> Terms:
         return self.lexicon.content(self.lexicon.terms(text))
+
+    def plain_cell(self, path: Path, text: str) -> str:
+        """The cell with the trade's shorthand spelled out."""
+        for label, pattern, plain in self._cell_rewrites:
+            if pattern.search(text) and label.search(" ".join(path[-2:])):
+                text = pattern.sub(plain, text).strip()
+        return text
 
     def usual_conditions(self, key: str | None) -> Iterable[Quantity]:
         """What a figure is rated at unless a document says otherwise."""
@@ -230,8 +242,8 @@ class Vocabulary:
         hints = [t for hint in (unit.hints if unit else ()) for t in self.lexicon.phrase(hint)]
         # "AIC" over "22,000 A" still says what kind of amperes they are.
         headed = next((segment.unit for segment in segments if segment.unit), None)
-        if unit and headed and headed.dimension == unit.dimension == "current":
-            hints += [term for hint in headed.hints for term in self.lexicon.phrase(hint)]
+        if unit and headed and headed.dimension == unit.dimension:
+            hints += [hint for hint in headed.hints if hint in _NAMING_HINTS]
         weights |= dict.fromkeys(hints, _UNIT_HINT)
         worded = [segment for segment in segments if self.lexicon.content(segment.terms)]
         for distance, segment in reversed(list(enumerate(worded))):
@@ -263,10 +275,10 @@ class Vocabulary:
                         continue
                     if not facets and attribute.unit is None:
                         continue
-                score = sum(map(weights.__getitem__, pattern))
-                if pattern.isdisjoint(nearest):
-                    # However long a heading's wording, it yields to a label that names itself.
-                    score = min(score, _FAR_AT_MOST) + score / 100
+                near = sum(weights[t] for t in pattern if t in nearest or t in ("*", "_family"))
+                far = sum(map(weights.__getitem__, pattern)) - near
+                # However long a heading's wording, it yields to a label that names itself.
+                score = near + min(far, _FAR_AT_MOST) + far / 100
                 score -= 0.05 * converted + rank * 1e-5
                 if score > best[0]:
                     best = (score, attribute, fitted[0])
@@ -366,7 +378,11 @@ class Vocabulary:
             attribute=attribute,
             unit=fitted,
             named=weight > _UNIT_HINT + 0.05
-            or bool(attribute and segments and (self._is_telling(unit) or not segments[0].terms)),
+            or bool(
+                attribute
+                and segments
+                and (self._is_telling(unit) or not self.lexicon.content(segments[0].terms))
+            ),
             unit_printed=unit is not None,
             unit_text=next((s.printed for s in segments if s.unit and len(s.printed) < 9), ""),
             facets=facets,

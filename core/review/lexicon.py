@@ -129,12 +129,18 @@ class Lexicon:
         return tuple(map(self._stem, _TOKEN.findall(text)))
 
     def _terms(self, text: str) -> Terms:
+        # Twice, because an abbreviation that is spelled out may complete a phrase.
         stems = self.stems(text)
+        terms = self._one_word_each(stems)
+        return terms if terms == stems else self._one_word_each(terms, phrases_only=True)
+
+    def _one_word_each(self, stems: Terms, phrases_only: bool = False) -> Terms:
         terms: list[str] = []
         done = 0
         for start, end, meaning in self._synonyms.spans(stems):
-            terms += (*stems[done:start], *meaning)
-            done = end
+            if not phrases_only or len(meaning) < end - start:
+                terms += (*stems[done:start], *meaning)
+                done = end
         return (*terms, *stems[done:])
 
     def phrase(self, text: str) -> Terms:

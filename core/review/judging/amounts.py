@@ -17,6 +17,7 @@ from core.review.quantities import Limit
 # Candidates that score this close to the best are equally likely to be the one meant.
 _TIE = 0.45
 _MOST_LISTED = 6
+_SIDES = ("length", "depth")
 _DRAWN = frozenset({"input", "consumption"})
 
 
@@ -85,7 +86,7 @@ def _candidates(required: Measure, dossier: Dossier) -> list[Fact]:
         f
         for key in attribute.also
         for f in dossier.facts.get(key, ())
-        if _stands_in(required, f.measure)
+        if _stands_in(required, f.measure) and (key not in _SIDES or _is_third_side(key, dossier))
     ]
     if wanted.near_words:
         others = (
@@ -113,6 +114,13 @@ def _may_be_unnamed(required: Measure, submitted: Measure) -> bool:
     return not specific or bool(required.meaning.words & submitted.meaning.words)
 
 
+def _is_third_side(key: str, dossier: Dossier) -> bool:
+    """Beside a width and a height, one maker's length is another's depth."""
+    return all(map(dossier.facts.get, ("width", "height"))) and [
+        side for side in _SIDES if side in dossier.facts
+    ] == [key]
+
+
 def _stands_in(required: Measure, submitted: Measure) -> bool:
     if required.key == "heat_input":
         # A metric sheet gives the burner's input in kW, far above what its fan and controls draw.
@@ -125,6 +133,8 @@ def _stands_in(required: Measure, submitted: Measure) -> bool:
         return not cooling and all(
             m.quantity.unit and "_watt" in m.quantity.unit.hints for m in pair
         )
+    if submitted.key == "inlet_static":
+        return "minimum" in submitted.meaning.terms
     if submitted.key == "input_power":
         # The smallest motors are rated in watts.
         return "motor" in submitted.meaning.near_words and not submitted.meaning.terms & _DRAWN
@@ -202,6 +212,11 @@ def _by_its_ends(required: Measure, dossier: Dossier, around: Circumstances) -> 
 def _decide(required: Measure, fits: list[Fit], dossier: Dossier, scheduled: bool) -> Verdict:
     tied = [f.fact for f in fits if f.score >= fits[0].score - _TIE]
     best = tied[0]
+    if required.meaning.attribute is None and required.quantity.unit is None:
+        # A schedule that prints no unit means the one that the trade uses for that label.
+        required = replace(
+            required, quantity=replace(required.quantity, unit=best.measure.quantity.unit)
+        )
     if dossier.candidates and any(f.statement.models or f.statement.page_models for f in tied):
         alike = tied + [f.fact for f in fits if f.fact.statement.path == best.statement.path]
         if any(not best.measure.quantity.near(f.measure.quantity, 1e-6) for f in alike):

@@ -9,6 +9,8 @@ from core.review.labels import Vocabulary
 from core.review.measures import Measure
 
 _CONTROL_VOLTS = 50
+# They head what a unit tolerates, beside what it is rated for.
+_TOLERATED = frozenset({"rang", "limit", "utilizat", "toleranc"})
 # A column with this many attributes is the main data table, not a chart for one purpose.
 _DATA_TABLE = 8
 
@@ -35,6 +37,9 @@ def _fit_kind(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
         lower, higher = sorted((required.quantity.high, submitted.quantity.high))
         if lower < _CONTROL_VOLTS < higher:
             return False
+        fit.score -= 0 if found.terms.isdisjoint(_TOLERATED) else 1
+    if wanted.attribute and wanted.attribute.whole and found.near_words - wanted.terms:
+        fit.score -= 0.3
     if wanted.attribute and wanted.attribute.prefers & found.terms:
         fit.score += 0.8
     if wanted.attribute:

@@ -58,13 +58,14 @@ def _asks(path: Path, text: str, vocabulary: Vocabulary) -> list[Ask]:
     if language.unedited.search(text) and not re.search(r"\d ?\[", text):
         return read_sentence(text, path, vocabulary)
     # "NEMA" over "12", or "Port" over "Full", names an option only when the two are read together.
-    readings = (text, f"{leaf} {text}", f"{text} {leaf}")
+    measures = cell_measures(path, text, vocabulary)
+    is_amount = any(m.key and not m.quantity.text[-1].isalnum() for m in measures)
+    readings = (text,) if is_amount else (text, f"{leaf} {text}", f"{text} {leaf}")
     own = set(vocabulary.lexicon.terms(text))
     found = (
         [m for m in mentions(r, path, vocabulary) if own.intersection(m.terms)] for r in readings
     )
     named = picks(next(filter(None, found), []), text, path, vocabulary)
-    measures = cell_measures(path, text, vocabulary)
     if named:
         measures = [m for m in measures if m.key and not m.quantity.text[-1].isdigit()]
         measures = [m for m in measures if m.key != "voltage" or m.numbers]

@@ -142,7 +142,7 @@ class PassageReader:
             place = paragraph_place(self._file, self._page, paragraph, paragraph.text)
             yield self._pair(path, *pair, place)
             return
-        for index, sentence in enumerate(sentences(paragraph.text)):
+        for index, sentence in enumerate(_sentences(paragraph.text)):
             place = paragraph_place(self._file, self._page, paragraph, sentence)
             found = list(self._sentence(sentence, path, place))
             yield from found
@@ -196,6 +196,15 @@ class PassageReader:
         return Statement(
             (*path, label), value.rstrip(".") if short else value, place, not short, supply
         )
+
+
+def _sentences(text: str) -> list[str]:
+    """The sentences, of which an abbreviated label such as "Max. Accept. Volume:" is none."""
+    label = re.match(r"(?:[A-Z][\w/]{0,7}\.? ){1,4}[^:.]{1,25}\.?:", text)
+    rest = sentences(text[label.end() :]) if label else []
+    if not label or not rest:
+        return sentences(text)
+    return [text[: text.index(rest[0], label.end()) + len(rest[0])], *rest[1:]]
 
 
 def _suffix_options(text: str, path: Path, place: Place) -> list[Statement]:
