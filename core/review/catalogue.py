@@ -97,6 +97,7 @@ class Family:
     tags: tuple[str, ...] = ()
     related: tuple[str, ...] = ()
     components: tuple[str, ...] = ()
+    body: tuple[str, ...] = ()
     kinds: tuple[Phrases[str], ...] = ()
     says: Mapping[str, str] = field(default_factory=dict)
     rules: Mapping[str, Rule] = field(default_factory=dict)
@@ -263,7 +264,7 @@ class Catalogue:
             ) from error
 
     def _family(self, key: str, fields: dict[str, Any]) -> Family:
-        for name in fields.keys() & {"names", "tags", "related", "components"}:
+        for name in fields.keys() & {"names", "tags", "related", "components", "body"}:
             fields[name] = tuple(alternatives(fields[name]))
         if "kinds" in fields:
             fields["kinds"] = tuple(

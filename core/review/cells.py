@@ -152,7 +152,9 @@ def _piece(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure]:
         quantity = replace(quantity, unit=quantity.unit or shared)
         measure = labelled(own, quantity, vocabulary)
         plain = labelled(path, quantity, vocabulary)
-        if plain.meaning.attribute and (not measure.key or quantity.unit and len(words) > 12):
+        if plain.meaning.attribute and (
+            not measure.key or (quantity.unit and len(words) > 12 and plain.meaning.wording)
+        ):
             measure = plain
         if not quantity.text[0].isalpha() or measure.key:
             limit = quantity.bound or limit_in(words, vocabulary)

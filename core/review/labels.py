@@ -19,6 +19,8 @@ Path = tuple[str, ...]
 _NEARNESS = (1.0, 0.6, 0.45)
 _UNIT_HINT, _UNIT_ALONE, _FAMILY, _FAR_AT_MOST = 0.5, 0.3, 0.2, 0.9
 _NAMING_HINTS = ("_fault", "_bhp")
+# "DB (°F)" and "first hour (gal)" are no pairs of units.
+_OFTEN_WORDS = ("sound", "time")
 SIDE_WORDS = frozenset({"side1", "side2", "side3"})
 """They stand for the sides of "14 x 13" where no label names them."""
 SIDES = {"l": "length", "w": "width", "h": "height", "d": "depth"}
@@ -105,6 +107,7 @@ class Vocabulary:
             if len(terms) == 1 or heads[terms[-1]] > 1 or terms == self.content(family.name)
         ) - {"air", "gas", "volum", "outdoor", "water"}
         """The nouns that the equipment itself goes by."""
+        self.own_names |= {term for part in family.body for term in self.content(part)}
         self._patterns: dict[str, list[tuple[int, Attribute, frozenset[str]]]] = {}
         for rank, attribute in enumerate(self.attributes.values()):
             for pattern in attribute.says:
@@ -172,7 +175,8 @@ class Vocabulary:
             if wordlike and not _stands_apart(text, start, end, after_another=bool(found)):
                 continue
             resume = end
-            if found and re.fullmatch(r"[. ]*[(\[/] ?", text[found[2] : start]):
+            paired = found and found[0].dimension not in _OFTEN_WORDS
+            if found and paired and re.fullmatch(r"[. ]*[(\[/] ?", text[found[2] : start]):
                 found = (found[0], found[1], end)  # "lb (kg)": values come first in the first unit
             elif not found or _bracketed(text, start) or not _bracketed(text, found[1]):
                 found = (unit, start, end)
@@ -365,6 +369,8 @@ class Vocabulary:
         facets = self._facets(attribute, segments)
         if attribute and "duty" in attribute.facets and unit and "cooling" in unit.hints:
             facets.setdefault("duty", frozenset({"cooling"}))
+        if "heating" in facets.get("duty", ()) and attribute and attribute.key == "capacity":
+            facets.pop("portion", None)  # All heating is sensible.
         rests = [self._unexplained(segment, attribute) for segment in segments]
         named = (self.parts_in(rest) for rest in rests)
         limits = (

@@ -138,7 +138,7 @@ class Lexicon:
         terms: list[str] = []
         done = 0
         for start, end, meaning in self._synonyms.spans(stems):
-            if not phrases_only or len(meaning) < end - start:
+            if not phrases_only or 1 < end - start >= len(meaning):
                 terms += (*stems[done:start], *meaning)
                 done = end
         return (*terms, *stems[done:])

@@ -86,7 +86,7 @@ def _candidates(required: Measure, dossier: Dossier) -> list[Fact]:
         f
         for key in attribute.also
         for f in dossier.facts.get(key, ())
-        if _stands_in(required, f.measure) and (key not in _SIDES or _is_third_side(key, dossier))
+        if _stands_in(required, f.measure) and _is_free_to(key, attribute.key, dossier)
     ]
     if wanted.near_words:
         others = (
@@ -114,11 +114,11 @@ def _may_be_unnamed(required: Measure, submitted: Measure) -> bool:
     return not specific or bool(required.meaning.words & submitted.meaning.words)
 
 
-def _is_third_side(key: str, dossier: Dossier) -> bool:
-    """Beside a width and a height, one maker's length is another's depth."""
-    return all(map(dossier.facts.get, ("width", "height"))) and [
-        side for side in _SIDES if side in dossier.facts
-    ] == [key]
+def _is_free_to(key: str, wanted: str, dossier: Dossier) -> bool:
+    """Whether a figure that may be another quantity can be taken for the one that is missing."""
+    if key in _SIDES and not all(map(dossier.facts.get, ("width", "height"))):
+        return False  # Beside a width and a height, one maker's length is another's depth.
+    return key not in (*_SIDES, "ambient", "dry_weight") or wanted not in dossier.facts
 
 
 def _stands_in(required: Measure, submitted: Measure) -> bool:
@@ -138,6 +138,9 @@ def _stands_in(required: Measure, submitted: Measure) -> bool:
     if submitted.key == "input_power":
         # The smallest motors are rated in watts.
         return "motor" in submitted.meaning.near_words and not submitted.meaning.terms & _DRAWN
+    if submitted.key == "dry_weight" and required.meaning.attribute:
+        # A schedule that asks only for "weight" is answered by the net weight.
+        return required.meaning.attribute.prefers.isdisjoint(required.meaning.terms)
     if required.key == "dry_weight" and submitted.meaning.attribute:
         return submitted.meaning.attribute.prefers.isdisjoint(submitted.meaning.terms)
     return True

@@ -157,6 +157,8 @@ def compare_amounts(
             slack = max(slack, _CONVERTED_EQUAL * abs(high))
     elif required.quantity.unit is not submitted.quantity.unit:
         slack += 1e-6 * abs(high)
+    if limits.rule is None and submitted.quantity.dimension == "temperature":
+        slack = max(slack, 1)
     shown = _shown(required, submitted)
     is_span = (
         low != high and attribute is not None and attribute.key in ("ambient", "temperature_rating")
@@ -212,7 +214,7 @@ _MEETS: dict[Rule | None, str] = {
     "at_most": "is within the limit of",
     "within": "is within tolerance of",
     "equal": "equals the required",
-    None: "equals the required",
+    None: "matches the required",
 }
 
 

@@ -5,7 +5,7 @@ from core.review.judging.circumstances import Circumstances, fit_conditions, fit
 from core.review.judging.dossier import Dossier, Fact
 from core.review.judging.fits import Fit
 from core.review.judging.subjects import fit_subject
-from core.review.labels import Vocabulary
+from core.review.labels import Meaning, Vocabulary
 from core.review.measures import Measure
 
 _CONTROL_VOLTS = 50
@@ -52,7 +52,7 @@ def _fit_kind(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
         if required.key == "capacity" and "nominal" in found.terms:
             fit.doubted("It is a nominal size, not a rated capacity.")
     if required.key == "capacity" and "heat_input" in vocabulary.family.says and wanted.attribute:
-        if any(wanted.attribute.vocabulary.isdisjoint(side.terms) for side in (wanted, found)):
+        if not all(_is_output(side) for side in (wanted, found)):
             fit.doubted("It does not say whether it is the input or the output.")
     if required.key == "ambient" and rule_of(required) != "within":
         # A limit of operation is not answered by the temperature at which something was rated.
@@ -82,6 +82,11 @@ def _fit_kind(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
     fit.score -= 0.5 if found.unit and wanted.unit_printed and not found.unit_printed else 0
     fit.score -= 0.5 if wanted.named and not found.named and found.near_words else 0
     return True
+
+
+def _is_output(meaning: Meaning) -> bool:
+    named = bool(meaning.attribute and meaning.attribute.vocabulary & meaning.terms)
+    return named or bool(meaning.unit and meaning.unit.name == "boiler hp")
 
 
 def _standing(required: Measure, fact: Fact, dossier: Dossier) -> float:

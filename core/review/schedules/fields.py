@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from core.documents.model import Cell, Table
 from core.review.cells import cell_measures
-from core.review.circuits import are_swapped, swapped
-from core.review.demands import Ask, Basis, Demand, Feature, Requirement, Settled, Sides
+from core.review.demands import Ask, Basis, Feature, Requirement, Settled, Sides
 from core.review.grammar import picks, read_sentence, shorten
-from core.review.labels import SIDE_WORDS, Path, Vocabulary, with_facet
+from core.review.labels import SIDE_WORDS, Path, Vocabulary
 from core.review.measures import Measure
 from core.review.mentions import mentions
 from core.review.places import Place, sentences
@@ -24,7 +23,6 @@ _DATE = re.compile(
 )
 # Qualifiers that tell figures apart, but would only clutter a finding's name.
 _UNSAID = (("medium", "water"),)
-_TOTAL = re.compile(r"\b(?:total|combined|plant|system)\b", re.I)
 
 
 def field_requirements(
@@ -67,13 +65,18 @@ def _asks(path: Path, text: str, vocabulary: Vocabulary) -> list[Ask]:
     )
     named = picks(next(filter(None, found), []), text, path, vocabulary)
     if named:
+        # The option's words are a demand of their own, not the name of the number beside them.
+        measures = [
+            replace(m, meaning=replace(m.meaning, near_words=m.meaning.near_words - own))
+            for m in measures
+        ]
         measures = [m for m in measures if m.key and not m.quantity.text[-1].isdigit()]
         measures = [m for m in measures if m.key != "voltage" or m.numbers]
         named = [replace(ask, name=_heading(path)) for ask in named] if len(named) == 1 else named
     if len(measures) > 1 and all(m.meaning.words & SIDE_WORDS for m in measures):
-        return [Ask(_name(measures[0], path, 1), text, Sides(tuple(measures))), *named]
+        return [Ask(name_of(measures[0], path, 1), text, Sides(tuple(measures))), *named]
     if measures or named:
-        return [*(Ask(_name(m, path, len(measures)), m.value, m) for m in measures), *named]
+        return [*(Ask(name_of(m, path, len(measures)), m.value, m) for m in measures), *named]
     if language.excluded.search(text):
         return [Ask(name, text, Settled("not_applicable", "The schedule does not ask for it."))]
     label = tuple(t for t in vocabulary.content(leaf) if t not in vocabulary.lexicon.soft)
@@ -109,7 +112,7 @@ def _heading(path: Path) -> str:
     return shorten(", ".join(part.lower() if part.isupper() else part for part in path[-2:]))
 
 
-def _name(measure: Measure, path: Path, among: int) -> str:
+def name_of(measure: Measure, path: Path, among: int) -> str:
     """The attribute with its qualifiers, or the heading where the vocabulary has no better."""
     meaning = measure.meaning
     if meaning.attribute is None or (meaning.attribute.broad and meaning.near_words - SIDE_WORDS):
@@ -122,74 +125,3 @@ def _name(measure: Measure, path: Path, among: int) -> str:
     qualifiers += [f"at {condition.text}" for condition in meaning.conditions]
     name = meaning.attribute.name
     return f"{name} ({', '.join(qualifiers)})" if qualifiers else name
-
-
-def settle_totals(requirements: list[Requirement], units: int) -> list[Requirement]:
-    """Set aside a total that is the sum of the figure for each of the row's several units."""
-    measures = [r.ask.demand for r in requirements if isinstance(r.ask.demand, Measure)]
-    counts = {units} | {
-        r.ask.demand.quantity.high
-        for r in requirements
-        if isinstance(r.ask.demand, Measure) and re.fullmatch(r"(?i)qty\.?|quantity", r.label)
-    }
-
-    def is_sum(total: Demand) -> bool:
-        return isinstance(total, Measure) and any(
-            total.quantity.near(replace(each.quantity, high=each.quantity.high * count))
-            for each in measures
-            for count in counts
-            if count > 1 and each is not total and each.key and each.key == total.key
-        )
-
-    summed = Settled("not_applicable", "It is the total of several units, each checked alone.")
-    return [
-        replace(r, ask=replace(r.ask, demand=summed))
-        if _TOTAL.search(r.label) and is_sum(r.ask.demand)
-        else r
-        for r in requirements
-    ]
-
-
-def settle_circuits(requirements: list[Requirement]) -> list[Requirement]:
-    """Make the hotter of an exchanger's circuits its hot one."""
-    if not are_swapped(r.ask.demand for r in requirements if isinstance(r.ask.demand, Measure)):
-        return requirements
-    turned = []
-    for requirement in requirements:
-        if isinstance(demand := requirement.ask.demand, Measure):
-            name = _name(swapped(demand), tuple(requirement.label.split(" / ")), 1)
-            ask = replace(requirement.ask, demand=swapped(demand), name=name)
-            requirement = replace(requirement, ask=ask)
-        turned.append(requirement)
-    return turned
-
-
-def settle_extremes(requirements: list[Requirement]) -> list[Requirement]:
-    """Decide whether "min." names a quantity or limits it.
-
-    MIN. INPUT beside MAX. INPUT are two quantities. MIN. OUTPUT alone is the least output that
-    will do.
-    """
-    measures = [r.ask.demand for r in requirements if isinstance(r.ask.demand, Measure)]
-    limits: dict[str | None, set[str | None]] = {}
-    for measure in measures:
-        limits.setdefault(measure.key, set()).add(measure.meaning.limit)
-    return [
-        settle_extreme(r)
-        if isinstance(m := r.ask.demand, Measure) and not limits[m.key] >= {"at_least", "at_most"}
-        else r
-        for r in requirements
-    ]
-
-
-def settle_extreme(requirement: Requirement) -> Requirement:
-    """Take the label's "min." or "max." as the requirement's direction."""
-    measure = requirement.ask.demand
-    if not isinstance(measure, Measure) or not measure.meaning.limit:
-        return requirement
-    attribute = measure.meaning.attribute
-    if attribute and attribute.fixed and measure.meaning.limit_is_near and not measure.in_prose:
-        return requirement
-    limit = measure.limit or (None if attribute and attribute.fixed else measure.meaning.limit)
-    measure = replace(measure, limit=limit, meaning=with_facet(measure.meaning, "extreme", None))
-    return replace(requirement, ask=replace(requirement.ask, demand=measure))

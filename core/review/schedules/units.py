@@ -13,16 +13,12 @@ from core.review.grids import text_of
 from core.review.labels import Path, Vocabulary
 from core.review.lexicon import squash
 from core.review.places import cell_place, sentences
-from core.review.schedules.fields import (
-    field_requirements,
-    settle_circuits,
-    settle_extremes,
-    settle_totals,
-)
+from core.review.schedules.fields import field_requirements
 from core.review.schedules.forms import form_table
 from core.review.schedules.listed import listed_schedules
 from core.review.schedules.notes import Note, citations, notes_beside, read_notes
 from core.review.schedules.repairs import with_units_applied
+from core.review.schedules.settling import settle_totals, settled
 from core.review.schedules.tables import Record, ScheduleTable, schedule_tables
 from core.review.tags import tag_key, tags_in
 
@@ -165,7 +161,7 @@ def units_of(
         for unit in own:
             unit.cited = set()
     for unit in units.values():
-        unit.requirements = settle_circuits(settle_extremes(unit.requirements))
+        unit.requirements = settled(unit.requirements, vocabulary)
     return list(units.values()), notices
 
 

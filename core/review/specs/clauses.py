@@ -14,7 +14,7 @@ from core.review.measures import Measure
 from core.review.places import Place, one_line, paragraph_place, sentences
 from core.review.prose import subject_of
 from core.review.restrictions import restrictions_in
-from core.review.schedules.fields import settle_extreme
+from core.review.schedules.settling import settle_extreme
 from core.review.specs.maker_lists import is_about_makers, read_makers
 from core.review.specs.outline import Node, Section, read_outline
 from core.review.specs.scope import Scope

@@ -225,7 +225,7 @@ def _pairs(line: str) -> list[str]:
     pairs: list[str] = []
     for piece in _NEXT_LABEL.split(line) if ": " in line else [line]:
         # A capitalised word before the colon may still be part of the label.
-        complete = bool(pairs) and (re.search(r": \S|\d$", pairs[-1]) or len(pairs[-1].split()) > 5)
+        complete = bool(pairs) and (re.search(r": \S|\d$", pairs[-1]) or len(pairs[-1].split()) > 7)
         if pairs and not complete:
             pairs[-1] += f" {piece}"
         else:
