@@ -74,6 +74,10 @@ def _bracketed(text: str, start: int) -> bool:
     return text[:start].rstrip().endswith(("(", "["))
 
 
+def _is_title(terms: Terms) -> bool:
+    return len(terms) > 3 or any(re.search(r"[a-z]\d|\d[a-z]", term) for term in terms)
+
+
 def _stands_apart(text: str, start: int, end: int, after_another: bool) -> bool:
     """Whether a unit that is also a word or a letter is set off as a unit would be."""
     before, after = text[:start].rstrip(), text[end:].lstrip(". ")
@@ -380,6 +384,10 @@ class Vocabulary:
             if word in segment.terms
         )
         worded = next((i for i, s in enumerate(segments) if self.lexicon.content(s.terms)), 0)
+        near = rests[worded] if rests else ()
+        if worded and attribute and _is_title(segments[worded].terms):
+            # Over a lone "Lumens" or "RPM", a page's title adds nothing but the parts it names.
+            near = tuple(self.parts_in(near) | self.lexicon.secondary.intersection(near))
         return Meaning(
             attribute=attribute,
             unit=fitted,
@@ -395,7 +403,7 @@ class Vocabulary:
             conditions=tuple(c for segment in segments for c in segment.conditions),
             parts=next(filter(None, named), frozenset()),
             words=frozenset().union(*rests),
-            near_words=frozenset(rests[worded] if rests else ()),
+            near_words=frozenset(near),
             terms=frozenset(term for segment in segments for term in segment.terms),
             wording=frozenset(self.lexicon.content(segments[worded].terms if segments else ()))
             - self.lexicon.neutral,

@@ -96,6 +96,10 @@ class Lexicon:
             frozenset(map(self._stem, alternatives(data[key])))
             for key in ("filler", "soft", "neutral", "primary", "secondary")
         )
+        self.alike_labels = [
+            [frozenset(self.content(label)) for label in self.phrases(listed)]
+            for listed in data["alike_labels"]
+        ]
 
     def _stem(self, word: str) -> str:
         # A Porter stemmer would merge condenser, condensing and condensate.

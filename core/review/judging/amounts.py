@@ -214,6 +214,7 @@ def _by_its_ends(required: Measure, dossier: Dossier, around: Circumstances) -> 
 
 def _decide(required: Measure, fits: list[Fit], dossier: Dossier, scheduled: bool) -> Verdict:
     tied = [f.fact for f in fits if f.score >= fits[0].score - _TIE]
+    tied = _narrowed(tied, [f.fact for f in fits[len(tied) :]])
     best = tied[0]
     if required.meaning.attribute is None and required.quantity.unit is None:
         # A schedule that prints no unit means the one that the trade uses for that label.
@@ -243,6 +244,16 @@ def _decide(required: Measure, fits: list[Fit], dossier: Dossier, scheduled: boo
             f"{best.measure.value} is so far from {required.value} that it may be another quantity or unit.",
         )
     return _on(best, *results[0])
+
+
+def _narrowed(tied: list[Fact], others: list[Fact]) -> list[Fact]:
+    """Where a table lists every voltage, the one that the unit's own page states."""
+    attribute = tied[0].measure.meaning.attribute
+    if not attribute or not attribute.selects or len({f.measure.value for f in tied}) < 2:
+        return tied
+    own = [f for f in others if f.statement.page_tags and not f.statement.models]
+    own = [f for f in own if any(f.measure.quantity.near(t.measure.quantity, 1e-6) for t in tied)]
+    return own if len({f.measure.quantity.high for f in own}) == 1 else tied
 
 
 def _listed(facts: list[Fact]) -> str:

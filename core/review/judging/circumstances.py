@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from core.review.demands import Feature, Pick, Requirement
-from core.review.judging.dossier import Dossier
+from core.review.judging.dossier import FLOWS, Dossier
 from core.review.judging.fits import Fit
 from core.review.measures import Measure
 from core.review.quantities import Quantity
+from core.review.submittals.statements import Statement
 
 # The temperatures at which heat pumps and air conditioners are rated unless told otherwise.
 _RATING_POINTS = (47, 95)
@@ -29,6 +30,8 @@ class Circumstances:
     titled: frozenset[str] = frozenset()
     """The terms of the schedule's title: every value of an exhaust fan is an exhaust one."""
     known: list[Quantity] = field(default_factory=list)
+    duties: set[str] = field(default_factory=set)
+    """What the scheduled capacities are for."""
 
     @staticmethod
     def of(requirements: Sequence[Requirement], dossier: Dossier) -> "Circumstances":
@@ -53,6 +56,8 @@ class Circumstances:
             ):
                 for measure in dossier.readings.of(statement).measures:
                     around.chosen.setdefault(measure.key, []).append(measure)
+        for measure in around.scheduled.get("capacity", ()):
+            around.duties.update(measure.meaning.facets.get("duty", ()))
         # Catalogues rate flow and head loss by temperature rise, which schedules only imply.
         ends = (around.scheduled.get(key, []) for key in ("entering_water", "leaving_water"))
         for entering, leaving in zip(*ends, strict=False):
@@ -74,6 +79,8 @@ def fit_facets(required: Measure, fit: Fit, dossier: Dossier, around: Circumstan
         facet = dossier.vocabulary.catalogue.facets[key]
         mine, theirs = wanted.facets.get(key) or around.facets.get(key), found.facets.get(key)
         usual = facet.tacit[0] if facet.tacit else ""
+        if key == "duty" and mine and theirs and _is_only_heater(mine, theirs, dossier, around):
+            theirs = mine
         if mine and theirs and mine.isdisjoint(theirs):
             if not facet.is_basis:
                 return False
@@ -102,6 +109,15 @@ def fit_facets(required: Measure, fit: Fit, dossier: Dossier, around: Circumstan
     return True
 
 
+def _is_only_heater(
+    mine: frozenset[str], theirs: frozenset[str], dossier: Dossier, around: Circumstances
+) -> bool:
+    """Whether one document's preheat coil is the other's heating coil, each having no other."""
+    return mine | theirs == {"heating", "preheat"} and not (
+        mine & dossier.duties or theirs & around.duties
+    )
+
+
 def fit_conditions(required: Measure, fit: Fit, dossier: Dossier, around: Circumstances) -> bool:
     stated = fit.fact.measure.meaning.conditions
     for condition in required.meaning.conditions:
@@ -123,6 +139,7 @@ def fit_conditions(required: Measure, fit: Fit, dossier: Dossier, around: Circum
         is_usual = any(map(condition.near, dossier.vocabulary.usual_conditions(required.key)))
         fit.score += 1.5 if is_usual else _plausibility(condition, around)
     fit.score += _row_agreement(required, fit, dossier, around)
+    fit.score += _flow_agreement(required, fit.fact.statement, dossier, around)
     return True
 
 
@@ -147,8 +164,27 @@ def _plausibility(condition: Quantity, around: Circumstances) -> float:
 
 def _holds(condition: Quantity, known: Quantity) -> bool:
     if condition.dimension == "voltage":
-        return 0.95 * condition.low <= known.high and known.low <= 1.05 * condition.high
+        # 277/480 and 347/600 overlap, but are not one system.
+        is_span = any("-" in quantity.text for quantity in (condition, known))
+        lowest, other = (condition.low, known.low) if is_span else (condition.high, known.high)
+        return 0.95 * lowest <= known.high and other <= 1.05 * condition.high
     return condition.near(known)
+
+
+def _flow_agreement(
+    required: Measure, statement: Statement, dossier: Dossier, around: Circumstances
+) -> float:
+    """Of figures that are tabulated beside several flows, the scheduled flow picks its own."""
+    if len(statement.path) < 2 or required.key in FLOWS or statement.tags:
+        return 0
+    flows = dossier.flows_beside(statement)
+    if len(flows) > 1:
+        flows = [flow for flow in flows if flow.statement.row is statement.row]
+    return 0.6 * any(
+        flow.measure.quantity.near(scheduled.quantity, 0.05)
+        for flow in flows
+        for scheduled in around.scheduled.get(flow.measure.key, ())
+    )
 
 
 def _row_agreement(required: Measure, fit: Fit, dossier: Dossier, around: Circumstances) -> float:

@@ -8,7 +8,7 @@ from functools import cached_property
 from core.review.catalogue import Choice
 from core.review.cells import cell_measures
 from core.review.circuits import are_swapped, swapped
-from core.review.labels import Vocabulary
+from core.review.labels import Path, Vocabulary
 from core.review.lexicon import Terms
 from core.review.measures import Measure
 from core.review.mentions import Mention, leading_name, mentions, phrases
@@ -18,6 +18,7 @@ from core.review.submittals.selection import Selection
 from core.review.submittals.statements import Statement
 from core.review.tags import looks_like_model
 
+FLOWS = ("water_flow", "airflow")
 _WORD = re.compile(r"[A-Za-z]{2}|[A-Za-z]-?\d")
 
 
@@ -153,6 +154,26 @@ class Dossier:
         from rapidfuzz.distance import OSA
 
         return next((other for other in alike if OSA.distance(term, other) == 1), term)
+
+    def flows_beside(self, statement: Statement) -> list[Fact]:
+        """The flows in the same table and under the same headings."""
+        return self._flows.get((statement.listing, statement.path[:-1]), [])
+
+    @cached_property
+    def _flows(self) -> dict[tuple[int, Path], list[Fact]]:
+        groups: dict[tuple[int, Path], list[Fact]] = {}
+        for fact in (fact for key in FLOWS for fact in self.facts.get(key, ())):
+            if fact.statement.listing:
+                groups.setdefault((fact.statement.listing, fact.statement.path[:-1]), []).append(
+                    fact
+                )
+        return groups
+
+    @cached_property
+    def duties(self) -> frozenset[str]:
+        """What the submitted capacities are for."""
+        duties = (f.measure.meaning.facets.get("duty", ()) for f in self.facts.get("capacity", ()))
+        return frozenset[str]().union(*duties)
 
     @cached_property
     def candidates(self) -> list[str]:

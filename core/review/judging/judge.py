@@ -37,6 +37,11 @@ class Judge:
             or (verdict.status in ("review", "not_shown") and isinstance(ask.demand, Feature))
         ):
             verdict = judge_entry(requirement, self.dossier) or verdict
+        elif is_cell and verdict and verdict.status == "review":
+            # "Steel" does not say which steel, but under the schedule's own label it is not aluminum.
+            entry = judge_entry(requirement, self.dossier)
+            if entry and entry.status == "deviates" and entry.statement is verdict.statement:
+                verdict = entry
         if verdict is None or (verdict.statement is None and verdict.status == "review"):
             near = (
                 closest(f"{ask.name} {ask.value}", self.dossier)

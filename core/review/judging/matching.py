@@ -38,6 +38,8 @@ def _fit_kind(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
         if lower < _CONTROL_VOLTS < higher:
             return False
         fit.score -= 0 if found.terms.isdisjoint(_TOLERATED) else 1
+    if submitted.quantity.text.endswith("#") and found.near_words and not found.named:
+        return False  # 125# is a flange's class.
     if wanted.attribute and wanted.attribute.whole and found.near_words - wanted.terms:
         fit.score -= 0.3
     if wanted.attribute and wanted.attribute.prefers & found.terms:

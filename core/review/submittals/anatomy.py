@@ -43,6 +43,22 @@ def _column(rows: Sequence[Row], column: int) -> list[str]:
     return [text for row in rows if (text := text_of(row[column]))]
 
 
+def _ends_pairs(row: Row) -> bool:
+    return sum(text_of(cell).endswith(":") for cell in filled(row)) > 1
+
+
+def colon_pairs(rows: Sequence[Row]) -> list[Row]:
+    """Rows of "Label: | value | Label: | value" in two columns, whatever stands empty between."""
+    lines = [cells for row in rows if (cells := filled(row))]
+    labels = ([text_of(cell).endswith(":") for cell in cells] for cells in lines)
+    if not any(map(_ends_pairs, rows)) or any(
+        is_label != [True, False] * (len(is_label) // 2) for is_label in labels
+    ):
+        return []
+    pairs: list[Row] = [[*cells[at : at + 2]] for cells in lines for at in range(0, len(cells), 2)]
+    return sorted(pairs, key=lambda pair: pair[0].column if pair[0] else 0)
+
+
 def _alternates(rows: Sequence[Row]) -> bool:
     """Whether labels in one weight of type alternate with values in the other."""
     weights = [
@@ -62,7 +78,7 @@ class Anatomy:
     def blocks(self, rows: list[Row]) -> Iterator[list[Row]]:
         """The tables that share one frame, above or beside each other."""
         for part in self._stacked(rows):
-            yield from self._side_by_side(part)
+            yield from [pairs] if (pairs := colon_pairs(part)) else self._side_by_side(part)
 
     def _stacked(self, rows: list[Row]) -> Iterator[list[Row]]:
         start, numbers = 0, False
@@ -78,7 +94,7 @@ class Anatomy:
                 numbers
                 and worded
                 and (
-                    (titled and all(c.bold for c in cells[1:]))
+                    ((titled or _ends_pairs(rows[index - 1])) and all(c.bold for c in cells[1:]))
                     or (self._language.model_heading.search(texts[0]) and len(texts[0]) < 20)
                 )
             ):

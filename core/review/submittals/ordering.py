@@ -45,7 +45,7 @@ def ordering_guide(
     cells = len(filled(cell for row in rows[1:] for cell in row))
     stacked = continued and len(entries) > 1.5 * cells
     named = stacked or bool(_ANNOUNCED.search(f"{heading} {titles}"))
-    announced = named and worded > 0.8 * len(entries)
+    announced = named and worded > 0.5 * len(entries)
     enough = len(lanes) >= fewest and len(entries) >= cells / 2.5
     return entries if enough and (announced or equated) else []
 

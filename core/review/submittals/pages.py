@@ -12,7 +12,7 @@ from core.review.submittals.anatomy import Anatomy
 from core.review.submittals.marks import apply_marks, note_tags
 from core.review.submittals.ordering import bind_footnotes
 from core.review.submittals.passages import PassageReader, body_size
-from core.review.submittals.statements import MODEL, Statement, supply_of
+from core.review.submittals.statements import MODEL, TICKS, Statement, supply_of
 from core.review.submittals.tables import TableReader
 from core.review.tags import expand_tags, looks_like_model, tag_key, tags_in
 
@@ -83,22 +83,29 @@ class _SheetReader:
         parts = [statements[start:end] for start, end in pairwise(cuts)]
         for (_, tags), part in zip(starts, parts, strict=True):
             if tags and not any(statement.models for statement in part):
-                self._take_as_ordered(part)
+                self._take_as_ordered(part, headline)
         return [
             Sheet(page, part, headline, tags, list(filter(None, map(self._declared_model, part))))
             for (_, tags), part in zip(starts, parts, strict=True)
         ]
 
-    def _take_as_ordered(self, statements: list[Statement]) -> None:
-        """On a unit's own sheet, a label and its value under "Factory options" are a choice made."""
+    def _take_as_ordered(self, statements: list[Statement], headline: str) -> None:
+        """On a unit's own sheet, what stands under "Options" may be what was ordered."""
+        language = self._language
+        is_order = language.order_headline.search(headline) and all(
+            s.code is None and not s.text.startswith(("☐", "□", *TICKS)) for s in statements
+        )
         for statement in statements:
-            heading, text = statement.path[0] if statement.path else "", statement.text
-            is_entry = len(statement.path) > 1 and not statement.in_prose and statement.code is None
-            if is_entry and statement.supply == "offered" and not looks_like_model(text):
-                if self._language.ordered_heading.search(heading) and not statement.flag:
-                    statement.supply = supply_of(
-                        f"{statement.path[-1]}: {text}", "", self._language
-                    )
+            if statement.supply != "offered" or statement.flag or statement.code is not None:
+                continue
+            heading, *labels = statement.path or ("",)
+            is_entry = labels and not statement.in_prose and not looks_like_model(statement.text)
+            if (is_order or (is_entry and language.ordered_heading.search(heading))) and not (
+                language.offered_words.search(heading)
+            ):
+                statement.supply = supply_of(
+                    ": ".join((*labels[-1:], statement.text)), "", language
+                )
 
     def _assignments(self, statement: Statement) -> Iterator[Statement]:
         """The model that a line such as "EF-1: SQ-100" gives to its tags."""

@@ -6,15 +6,22 @@ from dataclasses import replace
 
 from core.documents.layout.page import blocks_of, paragraphs_of
 from core.documents.layout.seams import seam_of
-from core.documents.model import Box, Cell, Mark, Page, Paragraph, Table
+from core.documents.model import Cell, Mark, Page, Paragraph, Table
 from core.review.catalogue import Language
 from core.review.labels import Path
 from core.review.lexicon import fold
 from core.review.places import Place, cell_place, one_line, paragraph_place, sentences
 from core.review.submittals.frames import headed_cells, holds_form, is_frame
+from core.review.submittals.headings import Headings
 from core.review.submittals.joins import with_sentences_joined, with_values_joined
 from core.review.submittals.sizes import limited
-from core.review.submittals.statements import Statement, flagged, supply_of, ticked_alternatives
+from core.review.submittals.statements import (
+    Statement,
+    by_supply,
+    flagged,
+    supply_of,
+    ticked_alternatives,
+)
 from core.review.submittals.tables import TableReader
 
 _BULLET = re.compile(r"^(?:[•▪■●○◦·*>–-]|n(?= [A-Z])|\d{1,2}[.)](?= ))\s*")
@@ -65,9 +72,10 @@ class PassageReader:
     def statements(self) -> Iterator[Statement]:
         heading, lead = "", ""
         headings = set(map(id, self._headings))
+        placed = Headings(self._headings, self._blocks)
         previous: Paragraph | Table | None = None
         for block in self._blocks:
-            heading = self._heading_over(block.box) if block.box else heading
+            heading = placed.over(block.box, isinstance(block, Table)) if block.box else heading
             if isinstance(block, Table):
                 yield from self._table(block, lead or heading or _caption(previous, block))
                 lead = ""
@@ -89,20 +97,6 @@ class PassageReader:
         for line in lines if sum(":" in line for line in lines) > 1 else [mark.text]:
             place = Place(self._file, self._page.number, one_line(line), mark.box)
             yield from self._sentence(line, (), place)
-
-    def _heading_over(self, box: Box) -> str:
-        """The nearest heading above a block and in its column, unless a table has taken it."""
-        above = [
-            (p.box.y1, p.text)
-            for p in self._headings
-            if p.box and p.box.y1 <= box.y0 + 3 and p.box.gap(box)[0] < 0
-        ]
-        if not above:
-            return ""
-        bottom, text = max(above)
-        frames = (table.box for table in self._page.tables if table.box)
-        taken = any(f.gap(box)[0] < 0 and bottom - 3 <= f.y0 and f.y1 <= box.y0 + 3 for f in frames)
-        return "" if taken else fold(text).rstrip(":")
 
     def _table(self, table: Table, heading: str) -> Iterator[Statement]:
         path = (heading,) if heading else ()
@@ -175,10 +169,12 @@ class PassageReader:
         for piece in pieces:
             labelled = _LABELLED.fullmatch(piece)
             if labelled and labelled[2] and len(labelled[1].split()) <= 7:
-                yield self._pair(path, labelled[1], labelled[2], place)
+                for value in by_supply(labelled[2], self._language):
+                    yield self._pair(path, labelled[1], value, place)
             elif piece.strip(" _:"):
-                supply = supply_of(piece, " ".join(path), self._language)
-                yield from limited(Statement(path, piece, place, True, supply))
+                for part in by_supply(piece, self._language):
+                    supply = supply_of(part, " ".join(path), self._language)
+                    yield from limited(Statement(path, part, place, True, supply))
 
     def _pair(self, path: Path, label: str, value: str, place: Place) -> Statement:
         if supply := flagged(value.rstrip("."), self._language):

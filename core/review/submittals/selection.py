@@ -1,5 +1,6 @@
 """Which units a submittal covers, which model each is, and which statements are about it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -8,6 +9,7 @@ from core.review.lexicon import squash
 from core.review.measures import Measure
 from core.review.model import ChosenBy
 from core.review.schedules.units import ScheduledUnit
+from core.review.submittals.codes import of_codes
 from core.review.submittals.ordering import with_codes
 from core.review.submittals.package import (
     Claim,
@@ -194,6 +196,7 @@ class Submittal:
             selection.chosen_by, selection.candidates = "none", offered
         else:
             titles = (line for sheet in self.sheets[:1] for line in sheet.headline.splitlines())
+            titles = (line for line in titles if not re.fullmatch(r"R-?\d+[A-Za-z]?", line))
             selection.chosen_by = "only_model"
             selection.model = next(
                 (t for t in titles if looks_like_model(t) and t[:2].isupper() and " " not in t),
@@ -280,7 +283,8 @@ class Submittal:
                 not statement.page_models or likeness[statement.page_models] > 0 or statement in own
             )
 
-        return of_size(with_codes(list(filter(holds, pool)), selection.model), selection.model)
+        ordered = with_codes(list(filter(holds, pool)), selection.model)
+        return of_codes(of_size(ordered, selection.model), selection.model)
 
     def _may_be_offered(self, statement: Statement, selection: Selection) -> bool:
         left = selection.candidates

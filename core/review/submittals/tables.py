@@ -23,7 +23,14 @@ from core.review.submittals.anatomy import Anatomy, Key, models_of
 from core.review.submittals.ordering import ordering_guide
 from core.review.submittals.rows import is_caption, labels_first, stub_labels, with_section_rows
 from core.review.submittals.sizes import SIZES, SUFFIX
-from core.review.submittals.statements import MODEL, Statement, Supply, flagged, supply_of
+from core.review.submittals.statements import (
+    MODEL,
+    Statement,
+    Supply,
+    by_supply,
+    flagged,
+    supply_of,
+)
 
 _LONGEST_TITLE = 90
 
@@ -146,13 +153,14 @@ class TableReader:
             supply = "offered"
         if supply and (len(path[-1].split()) > 1 or not self._vocabulary.meaning(path).attribute):
             lane.append(Statement(path[:-1], path[-1], place, True, supply, flag=text, row=lane))
-        else:
-            supplies = (supply_of(text, part, self._language) for part in path[:-1] or ("",))
-            supply = next((s for s in supplies if s != "included"), "included")
-            offered = path and self._language.offered_label.search(path[-1])
-            lane.append(
-                Statement(path, text, place, supply="offered" if offered else supply, row=lane)
+            return lane[-1]
+        offered = path and self._language.offered_label.search(path[-1])
+        for piece in by_supply(text, self._language):
+            supplies = (supply_of(piece, part, self._language) for part in path[:-1] or ("",))
+            supply = (
+                "offered" if offered else next((s for s in supplies if s != "included"), "included")
             )
+            lane.append(Statement(path, piece, place, supply=supply, row=lane))
         return lane[-1]
 
     def _only_marks_availability(self, path: Sequence[str], flag: str) -> bool:
@@ -301,11 +309,13 @@ class TableReader:
         is_record = any(self._vocabulary.meaning(path).attribute for path in paths[stub:] if path)
         sized = bool(label) and (is_numeric(label[0]) or SIZES.fullmatch(label[0]))
         sized = sized and not re.search(r"[A-Za-z°]", label[0])
+        stub_names = () if sized else label
         corner, label = ((), label[1:]) if sized else (telling[0][-1:] if stub else (), label)
         for column, cell in cells:
             if column < stub:
                 if paths[column] and is_record:
-                    self._add(lane, (section, *paths[column]), cell)
+                    name = stub_names[:1] if column else ()
+                    self._add(lane, (section, *name, *paths[column]), cell)
             elif column == stub or not self._anatomy.is_unit(text_of(cell)):
                 following = text_of(row[column + 1]) if row[column + 1 :] else ""
                 unit = f"({following})" if self._anatomy.is_unit(following) else ""
