@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 from agents.base import Progress, Run
-from core.review.model import Input, Review, Role
+from core.review.model import Decision, Input, Review, Role
 from utils.errors import UnreadableFile
 from utils.logs import Log, log_to_file, new_run
 from utils.settings import Settings, load_settings
@@ -18,7 +18,9 @@ from utils.settings import Settings, load_settings
 if TYPE_CHECKING:
     from agents.search.model import Search
     from core.documents.reader import Reader
+    from core.reports.press import Press
     from core.review.catalogue import Catalogue
+    from core.workbench.project import Project
     from services.search_session import ToolSession
 
 T = TypeVar("T")
@@ -53,12 +55,15 @@ class AgentExecutor:
         files: Sequence[Path | tuple[Path, Role | None]],
         *,
         select: Sequence[str] = (),
+        previous: Review | None = None,
+        decisions: Sequence[Decision] = (),
         progress: Progress | None = None,
     ) -> Review:
         """Check a submittal against a schedule and a specification, given in any order.
 
-        `select` names the submitted models, each as `[TAG=]MODEL`. A file that cannot be read
-        is an outcome; a request that makes no sense raises SpecdeskError.
+        `select` names the submitted models, each as `[TAG=]MODEL`. `previous` is the review that
+        this one follows, and `decisions` are the reviewer's, from an earlier run. A file that
+        cannot be read is an outcome; a request that makes no sense raises SpecdeskError.
         """
         with self._run("the comparison", progress) as run:
             reader = self._reader()  # first: its workers start while the agents are imported
@@ -71,13 +76,55 @@ class AgentExecutor:
             if reception.outcome == "compared":
                 expert = Expert(run, reader, catalogue)
                 try:
-                    review = expert.review(reception.arrivals, reception.equipment or "", select)
+                    review = expert.review(
+                        reception.arrivals, reception.equipment or "", select, previous, decisions
+                    )
                 except UnreadableFile as error:
                     review = Review("unreadable", reception.equipment, message=str(error))
             review.inputs = [arrival.as_input() for arrival in reception.arrivals]
             review.notices = list(dict.fromkeys([*review.notices, *run.notices]))
+            review = self.decide(review, decisions)
             run.report("Done", 1)
         return review
+
+    def decide(self, review: Review, decisions: Sequence[Decision]) -> Review:
+        """A new review, with these decisions added to its own. No file is read again."""
+        from core.workbench.conclusion import conclude
+
+        return conclude(review, decisions)
+
+    def markup(self, review: Review, files: Sequence[Path]) -> bytes:
+        """The submittal as a marked-up PDF. `files` must include those that it was read from."""
+        from agents.clerk import Clerk
+
+        with self._run("the marked-up PDF") as run:
+            return Clerk(run).markup(review, files, self._press())
+
+    def letter(self, review: Review) -> bytes:
+        """The comment letter, as a Word file."""
+        from agents.clerk import Clerk
+
+        with self._run("the letter") as run:
+            return Clerk(run).letter(review)
+
+    def project(
+        self,
+        folder: Path,
+        documents: Sequence[tuple[Path, Role]],
+        *,
+        decisions: Sequence[Decision] = (),
+        progress: Progress | None = None,
+    ) -> "Project":
+        """Review each submittal in the folder against the drawings, the manual and the addenda."""
+        with self._run("the project", progress) as run:
+            reader = self._reader()
+            from agents.registrar import Registrar
+
+            return Registrar(run, reader, self._catalogue()).review(
+                folder,
+                documents,
+                lambda files, before: self.compare(files, previous=before, decisions=decisions),
+            )
 
     def identify(self, files: Sequence[Path | tuple[Path, Role | None]]) -> list[Input]:
         """What each file is taken for, in the order given."""
@@ -134,6 +181,11 @@ class AgentExecutor:
         reader = self._resource("reader", lambda: Reader(self.settings.home / "cache"))
         reader.warm()
         return reader
+
+    def _press(self) -> "Press":
+        from core.reports.press import Press
+
+        return self._resource("press", Press)
 
     def _search_session(self) -> "ToolSession":
         from services.search_session import ToolSession

@@ -3,16 +3,23 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
+from agents.addenda import addendum_pages, issues_of
 from agents.base import Agent, Run, count, in_parallel
 from agents.intake import Arrival
 from core.documents.model import Document
 from core.documents.reader import Reader
 from core.review.catalogue import Catalogue
 from core.review.compare import Options, compare
-from core.review.model import Review, Role
+from core.review.model import Decision, Review, Role
 from core.review.triage import pages_to_read
+from core.workbench.aids import add_aids
+from core.workbench.decisions import selections, submittal_digest
 from utils.logs import seconds_since
+
+if TYPE_CHECKING:
+    from core.workbench.addenda.amendments import Amendments
 
 FILES_AT_ONCE = 4
 NO_MODEL = "No model is set, so the rules alone judged this review."
@@ -26,7 +33,14 @@ class Expert(Agent):
         self._reader = reader
         self._catalogue = catalogue
 
-    def review(self, arrivals: Sequence[Arrival], equipment: str, select: Sequence[str]) -> Review:
+    def review(
+        self,
+        arrivals: Sequence[Arrival],
+        equipment: str,
+        select: Sequence[str],
+        previous: Review | None = None,
+        decisions: Sequence[Decision] = (),
+    ) -> Review:
         """Raises UnreadableFile when a file that could be skimmed cannot be read in full."""
         arrivals = [arrival for arrival in arrivals if arrival.usable and arrival.role]
         with self.log.timed("the review", equipment=equipment) as results:
@@ -34,18 +48,24 @@ class Expert(Agent):
 
             def given_as(role: Role) -> list[Document]:
                 pairs = zip(arrivals, documents, strict=True)
-                return [document for arrival, document in pairs if arrival.role == role]
+                return [own for arrival, own in pairs if _serves_as(arrival) == role]
 
             self.run.report("Judging each requirement", 0.7)
             start = time.perf_counter()
+            inputs = [arrival.as_input() for arrival in arrivals]
+            earlier = [*(previous.decisions if previous else ()), *decisions]
+            chosen = selections(earlier, submittal_digest(Review("compared", inputs=inputs)))
+            amendments = _amendments(arrivals, given_as("addendum"))
             comparison = compare(
                 given_as("schedule"),
                 given_as("submittal"),
-                given_as("spec"),
+                given_as("spec") + (amendments.sections if amendments else []),
                 equipment,
                 self._catalogue,
-                Options(select=tuple(select)),
+                Options((*chosen, *select), amendments.amend if amendments else None),
             )
+            if amendments:
+                amendments.show(comparison)
             self.log.info("Judged by rule", **comparison.statistics, seconds=seconds_since(start))
             if self.run.has_model:
                 from agents.consultation import Consultation
@@ -54,6 +74,12 @@ class Expert(Agent):
             else:
                 self.run.notice(f"{NO_MODEL} {self.run.settings.model_problem}".strip())
             review = comparison.review
+            review.inputs = inputs
+            add_aids(comparison, given_as("submittal"))
+            if previous:
+                from core.workbench.following import follow
+
+                follow(review, previous, given_as("submittal"), self._catalogue)
             statuses = Counter[str](finding.status for finding in review.findings)
             results.update(action=review.action, findings=len(review.findings), **statuses)
         return review
@@ -93,9 +119,24 @@ class Expert(Agent):
     def _pages(self, arrival: Arrival, equipment: str) -> list[int]:
         """The relevant pages, and those of which the skim saw nothing and that may be relevant."""
         assert arrival.role
+        if arrival.is_addendum:
+            return addendum_pages(arrival, equipment, self._catalogue)
         relevant = pages_to_read(arrival.role, arrival.skim.texts, equipment, self._catalogue)
         unread = arrival.skim.unread
         if relevant and len(unread) < len(arrival.skim.texts) / 2 and arrival.role == "spec":
             # A manual that has text: its covers and drawings are no part of the section.
             unread = [page for page in unread if min(relevant) <= page <= max(relevant)]
         return sorted({*relevant, *unread})
+
+
+def _serves_as(arrival: Arrival) -> Role | None:
+    return "addendum" if arrival.is_addendum else arrival.role
+
+
+def _amendments(arrivals: Sequence[Arrival], addenda: list[Document]) -> "Amendments | None":
+    issues = issues_of(arrivals)
+    if not issues:
+        return None
+    from core.workbench.addenda.amendments import Amendments
+
+    return Amendments(addenda, issues)

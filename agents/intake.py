@@ -31,6 +31,7 @@ class Arrival:
     problem: str = ""
     """Why it cannot be read."""
     copy_of: "Arrival | None" = None
+    is_addendum: bool = False
 
     @property
     def usable(self) -> bool:
@@ -60,7 +61,9 @@ def name_arrivals(files: Files) -> list[Arrival]:
     arrivals = []
     for path, role in given:
         if role is not None and role not in get_args(Role):
-            raise SpecdeskError(f"{role!r} is not a role.", "Use schedule, submittal or spec.")
+            raise SpecdeskError(
+                f"{role!r} is not a role.", "Use schedule, submittal, spec or addendum."
+            )
         # A name that is not valid Unicode could be written to no report.
         name = (Path(path).name or str(path)).encode(errors="replace").decode()
         if name.casefold() in taken:

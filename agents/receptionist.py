@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from agents.addenda import set_addenda_aside
 from agents.base import Agent, Run, in_parallel
 from agents.intake import (
     Arrival,
@@ -110,7 +111,8 @@ class Receptionist(Agent):
 
     def _sort(self, arrivals: list[Arrival]) -> Reception:
         self.run.report("Telling which file is which", 0.2)
-        usable = [arrival for arrival in arrivals if arrival.usable]
+        set_addenda_aside([arrival for arrival in arrivals if arrival.usable], self._catalogue)
+        usable = [arrival for arrival in arrivals if arrival.usable and not arrival.is_addendum]
         uploads = [_upload(arrival) for arrival in usable]
         found = triage(uploads, self._catalogue)
         if not found.sure and self.run.has_model:
@@ -158,4 +160,5 @@ class Receptionist(Agent):
 
 
 def _upload(arrival: Arrival) -> Upload:
-    return Upload(arrival.name, arrival.skim.texts, arrival.stated_role)
+    role = None if arrival.stated_role == "addendum" else arrival.stated_role
+    return Upload(arrival.name, arrival.skim.texts, role)

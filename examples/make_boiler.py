@@ -202,31 +202,34 @@ def make_schedule() -> pymupdf.Document:
     return document
 
 
-def submittal_page(document: pymupdf.Document, heading: str) -> pymupdf.Page:
+def submittal_page(document: pymupdf.Document, heading: str, numbered: bool = True) -> pymupdf.Page:
     page = document.new_page(width=612, height=792)
     write(page, 60, 66, "EMBERWICK", 22, bold=True, colour=TEAL)
     write(page, 60, 84, "EC Series Condensing Boilers", 11, colour=TEAL)
     page.draw_line((60, 94), (552, 94), color=TEAL, width=1.5)
     write(page, 60, 128, heading, 15, bold=True)
     write(page, 60, 756, INVENTED, 7.5, colour=GREY)
-    write(page, 524, 756, f"Page {len(document)}", 7.5, colour=GREY)
+    if numbered:
+        write(page, 524, 756, f"Page {len(document)}", 7.5, colour=GREY)
     return page
 
 
-def make_submittal() -> pymupdf.Document:
+def make_submittal(
+    ratings: Sequence[Sequence[str]] = RATINGS, extras: Sequence[str] = ()
+) -> pymupdf.Document:
     document = pymupdf.open()
     page = submittal_page(document, "Submittal Data")
     facts = [f"Project: {PROJECT}", "Manufacturer: Emberwick", "Tags: B-1, B-2", "Model: EC-1500"]
     for number, fact in enumerate(facts):
         write(page, 60, 158 + 18 * number, fact, 11)
     write(page, 60, 256, "Standard Features", 13, bold=True)
-    for number, feature in enumerate(FEATURES):
+    for number, feature in enumerate([*FEATURES, *extras]):
         write(page, 66, 280 + 19 * number, f"·  {feature}", 10.5)
     write(page, 60, 496, "Warranty", 13, bold=True)
     write(page, 60, 520, "Heat exchanger warranty: 7 years", 10.5)
 
     page = submittal_page(document, "Ratings and Technical Data")
-    draw_table(page, 60, 148, (222, 90, 90, 90), RATINGS, 9.5, catalogue=True)
+    draw_table(page, 60, 148, (222, 90, 90, 90), ratings, 9.5, catalogue=True)
     selection = page.add_rect_annot(pymupdf.Rect(370, 145, 464, 151 + 22 * len(RATINGS)))
     selection.set_colors(stroke=(0.85, 0.1, 0.1))
     selection.set_border(width=2)

@@ -18,6 +18,7 @@ from utils.errors import SpecdeskError
 COMMANDS = {
     "serve": ("app.cli.serve:serve", "Start the desk in a browser (the default)."),
     "compare": ("app.cli.compare:compare", "Check a submittal against a schedule and a spec."),
+    "project": ("app.cli.project:project", "Review a folder of submittals, and keep a register."),
     "index": ("app.cli.index:index", "Index the names and the text of the files in folders."),
     "find": ("app.cli.index:find", "Find files by a query in Everything's syntax."),
     "search": ("app.cli.search:search", "Find files by what they are, in plain language."),

@@ -6,35 +6,42 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from agents.executor import AgentExecutor
-from app.cli.outputs import check_outputs, save
+from app.cli.outputs import check_outputs, save_reports
 from app.cli.terminal import complain, say, show_progress
-from core.review.model import Review, Role
+from core.review.model import Decision, Review, Role
 
 NOT_COMPARED = 1
 NOT_SAVED = 3
 
-_ROLES: dict[Role, str] = {
+ROLES: dict[Role, str] = {
     "schedule": "an equipment schedule",
     "submittal": "a shop drawing or data sheet",
     "spec": "a specification",
+    "addendum": "an addendum that revises them",
 }
 
 
 def compare(parser: ArgumentParser, argv: list[str]) -> int:
     args = _parse(parser, argv)
-    files: list[tuple[Path, Role | None]] = [(path, None) for path in _paths(args.files)]
-    files += [(path, role) for role in _ROLES for path in _paths(getattr(args, role))]
+    files: list[tuple[Path, Role | None]] = [(path, None) for path in paths_named(args.files)]
+    files += [(path, role) for role in ROLES for path in paths_named(getattr(args, role))]
     if not files:
         parser.error("give a submittal, and a schedule or a specification or both")
-    check_outputs({".xlsx": args.out, ".json": args.json}, [path for path, _ in files])
+    paths = [path for path, _ in files]
+    outputs = {".xlsx": args.out, ".json": args.json, ".pdf": args.markup, ".docx": args.letter}
+    check_outputs(outputs, [*paths, *filter(None, [args.previous])])
     gc.set_threshold(100_000)  # nearly all that a review builds lives until the command ends
-    with AgentExecutor() as executor, show_progress() as progress:
-        if executor.settings.endpoint:
-            complain(executor.settings.model_status())
-        review = executor.compare(files, select=args.select, progress=progress)
-
-    # Files first: a reader that closes the pipe early must not cost the user the review.
-    saved = {path: save(path, content) for path, content in _reports(review, args).items()}
+    with AgentExecutor() as executor:
+        previous = _previous(args.previous)
+        decisions = firm_decisions(executor, args.precedence, bool(args.markup or args.letter))
+        with show_progress() as progress:
+            if executor.settings.endpoint:
+                complain(executor.settings.model_status())
+            review = executor.compare(
+                files, select=args.select, previous=previous, decisions=decisions, progress=progress
+            )
+        # Files first: a reader that closes the pipe early must not cost the user the review.
+        saved = save_reports(executor, review, paths, outputs)
     from app.cli.summary import print_summary
 
     print_summary(review)
@@ -42,8 +49,8 @@ def compare(parser: ArgumentParser, argv: list[str]) -> int:
     for path in filter(None, saved.values()):
         say("Saved ", (str(path), "bold"))
     if review.outcome != "compared":
-        if args.out:
-            complain(f"Nothing was compared, so {args.out} was not written.")
+        for path in filter(None, (args.out, args.markup, args.letter)):
+            complain(f"Nothing was compared, so {path} was not written.")
         return NOT_COMPARED
     if not args.out:
         say("Add --out review.xlsx for the whole comparison.")
@@ -52,7 +59,7 @@ def compare(parser: ArgumentParser, argv: list[str]) -> int:
 
 def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     parser.add_argument("files", nargs="*", metavar="FILE", help="in any order")
-    for role, words in _ROLES.items():
+    for role, words in ROLES.items():
         parser.add_argument(
             f"--{role}", action="append", default=[], metavar="FILE", help=f"{words}; repeatable"
         )
@@ -65,10 +72,18 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     )
     parser.add_argument("--out", type=Path, metavar="X.xlsx", help="write the workbook")
     parser.add_argument("--json", type=Path, metavar="X.json", help="write the review as JSON")
+    parser.add_argument(
+        "--markup", type=Path, metavar="X.pdf", help="write the marked-up submittal"
+    )
+    parser.add_argument("--letter", type=Path, metavar="X.docx", help="write the comment letter")
+    parser.add_argument(
+        "--previous", type=Path, metavar="X.json", help="the review that this resubmittal follows"
+    )
+    add_precedence(parser)
     return parser.parse_intermixed_args(argv)
 
 
-def _paths(words: list[str]) -> list[Path]:
+def paths_named(words: list[str]) -> list[Path]:
     """The files named. A Windows shell leaves `*.pdf` for the program to expand."""
     paths = []
     for word in words:
@@ -78,14 +93,26 @@ def _paths(words: list[str]) -> list[Path]:
     return paths
 
 
-def _reports(review: Review, args: Namespace) -> dict[Path, bytes]:
-    reports = {}
-    if args.json:
-        from core.reports.json_file import to_json
+def add_precedence(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--precedence", choices=("schedule", "spec"), help="which governs where the two conflict"
+    )
 
-        reports[args.json] = to_json(review).encode()
-    if args.out and review.outcome == "compared":
-        from core.reports.workbook import workbook_bytes
 
-        reports[args.out] = workbook_bytes(review)
-    return reports
+def firm_decisions(executor: AgentExecutor, precedence: str | None, stamps: bool) -> list[Decision]:
+    """The precedence as a decision. A faulty stamp is refused here, before any work."""
+    if not precedence and not stamps:
+        return []
+    from core.reports.firm import load_firm, reviewer_name
+    from core.workbench.decisions import now
+
+    name = reviewer_name(load_firm(executor.settings.home))
+    return [Decision("precedence", precedence, name, now())] if precedence else []
+
+
+def _previous(path: Path | None) -> Review | None:
+    if path is None:
+        return None
+    from core.reports.json_file import read_review
+
+    return read_review(path)

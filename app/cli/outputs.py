@@ -4,10 +4,16 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from app.cli.terminal import complain
-from utils.errors import UnwritableFile
+from app.reports import report
+from utils.errors import SpecdeskError, UnwritableFile
 from utils.files import write_atomically
+
+if TYPE_CHECKING:
+    from agents.executor import AgentExecutor
+    from core.review.model import Review
 
 
 def check_outputs(outputs: Mapping[str, Path | None], inputs: Sequence[Path]) -> None:
@@ -25,6 +31,24 @@ def check_outputs(outputs: Mapping[str, Path | None], inputs: Sequence[Path]) ->
             raise UnwritableFile(
                 f"{path} is not a name for this output.", f"Give one that ends in {suffix}."
             )
+
+
+def save_reports(
+    executor: "AgentExecutor",
+    review: "Review",
+    files: Sequence[Path],
+    outputs: Mapping[str, Path | None],
+) -> dict[Path, Path | None]:
+    """Where each output went. One that fails does not cost the others."""
+    saved: dict[Path, Path | None] = {}
+    for suffix, path in outputs.items():
+        if path and (suffix == ".json" or review.outcome == "compared"):
+            try:
+                saved[path] = save(path, report(executor, review, files, suffix))
+            except SpecdeskError as error:
+                complain(f"{path} was not written. {error}")
+                saved[path] = None
+    return saved
 
 
 def save(path: Path, content: bytes) -> Path | None:

@@ -2,7 +2,7 @@
 
 from app.cli.terminal import Piece, say
 from core.reports import wording
-from core.reports.table import Cited, Group, failures, group_by_tag
+from core.reports.table import Cited, Group, failures, group_by_tag, merged
 from core.review.model import Review
 
 MOST_FAILURES = 20
@@ -28,15 +28,17 @@ def print_summary(review: Review) -> None:
     groups = group_by_tag(review)
     _print_failures(groups)
     _print_counts(groups)
+    _print_changes(review)
+    _print_warnings(review)
     if review.notices:
         _heading("Notices")
         for notice in review.notices:
             say("  - ", notice)
     say()
     verdict = wording.verdict(review).words, _STYLES.get(review.action or "", "bold red")
-    say("Suggested action: " if review.action else "", verdict)
+    say(f"{wording.action_label(review)}: " if review.action else "", verdict)
     if review.message:
-        say(review.message)
+        say(wording.action_reason(review))
 
 
 def _heading(words: str) -> None:
@@ -77,6 +79,31 @@ def _print_counts(groups: list[Group]) -> None:
         say("    ", *pieces[1:] or ["No findings"])
     if len(groups) > MOST_TAGS:
         say(f"  and {len(groups) - MOST_TAGS} more tags, in the workbook.")
+
+
+def _print_changes(review: Review) -> None:
+    if review.resubmittal:
+        _heading("Since the previous review")
+        say("  ", wording.describe_changes(review))
+        unasked = [f for f in review.every_finding() if f.change == "changed_without_notice"]
+        for tags, finding, row in merged(review, unasked)[:MOST_FAILURES]:
+            now = f" It is now {_short(row.submitted.value) or 'not stated'}."
+            say(
+                "  ",
+                (_short(row.item), "bold"),
+                f" ({_short(tags)}) ",
+                wording.was_before(finding),
+                now,
+            )
+
+
+def _print_warnings(review: Review) -> None:
+    doubtful = [finding for finding in review.cross_checks if finding.status == "review"]
+    if doubtful:
+        _heading("Figures that do not agree")
+    for tags, finding, row in merged(review, doubtful)[:MOST_FAILURES]:
+        source = wording.ROLES["schedule" if finding.schedule else "submittal"]
+        say("  ", (row.item, "bold"), f" ({_short(tags)}) {source}: {row.remarks}")
 
 
 def _short(text: str) -> str:

@@ -1,12 +1,12 @@
 """A review as Markdown, with the workbook's six columns."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from core.reports import wording
-from core.reports.table import COLUMNS, Cited, Group, Row, failures, group_by_tag
-from core.reports.wording import ROLES, STATUSES, one_line
-from core.review.model import Review
+from core.reports.table import COLUMNS, Cited, Group, Row, failures, group_by_tag, merged
+from core.reports.wording import ROLES, STATUSES, Badge, one_line
+from core.review.model import Review, Status
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~$]")
 _BLOCK_START = re.compile(r"^(\d*)([#+=.)-])(?=[\s#+=-]|$)")
@@ -19,9 +19,14 @@ def to_markdown(review: Review) -> str:
 def _blocks(review: Review) -> Iterator[str]:
     groups = group_by_tag(review)
     yield f"# {_text(wording.title(review))}"
-    yield f"**{'Suggested action: ' if review.action else ''}{wording.verdict(review).words}**"
+    label = f"{wording.action_label(review)}: " if review.action else ""
+    yield f"**{label}{wording.verdict(review).words}**"
     if review.message:
-        yield _paragraph(review.message)
+        yield _paragraph(wording.action_reason(review))
+    if review.precedence:
+        yield _paragraph(wording.governing(review))
+    if review.resubmittal:
+        yield f"Resubmittal: {wording.describe_changes(review)}"
     if review.inputs:
         files = ([ROLES[i.role], _text(i.file), _text(i.taken_for)] for i in review.inputs)
         yield _table(("Role", "File", "Taken for"), files)
@@ -33,7 +38,12 @@ def _blocks(review: Review) -> Iterator[str]:
         yield "\n".join(f"- {_paragraph(notice)}" for notice in review.notices)
     for group in groups:
         yield from _group(group)
-    if review.action:
+    for name, aid in wording.AIDS.items():
+        if rows := merged(review, getattr(review, name)):
+            yield f"## {aid.title}"
+            cells = ([_text(tags), *_cells(row, aid.statuses)] for tags, _, row in rows)
+            yield _table(("Tag", *COLUMNS), cells)
+    if review.action and not review.signed:
         yield wording.DISCLAIMER
 
 
@@ -47,8 +57,8 @@ def _group(group: Group) -> Iterator[str]:
         yield "\n".join(f"- {_paragraph(row.item)}: {_text(row.remarks)}" for row in skipped)
 
 
-def _cells(row: Row) -> list[str]:
-    status = STATUSES[row.status].words
+def _cells(row: Row, statuses: Mapping[Status, Badge] = STATUSES) -> list[str]:
+    status = statuses[row.status].words
     return [
         _text(row.item),
         *map(_cited, (row.schedule, row.spec, row.submitted)),

@@ -19,7 +19,7 @@ from core.reports.sheet import (
     style,
 )
 from core.reports.table import Cited, Group, Row, failures, total_counts
-from core.reports.wording import ROLES, STATUSES, one_line, shorten
+from core.reports.wording import ROLES, STATUSES, one_line, particulars, shorten
 from core.review.model import Review, Status
 
 _WIDTHS = (16, 26, 13, 13, 13, 13, 11, 14, 9)
@@ -54,14 +54,20 @@ class _Summary:
         review, badge = self.review, wording.verdict(self.review)
         self.line((_ALL, shorten(wording.title(review), 70), _TITLE), height=32)
         self.line(
-            (1, "Suggested action" if review.action else "Outcome", _LABEL + _MIDDLE),
+            (1, wording.action_label(review), _LABEL + _MIDDLE),
             (_ALL - 1, badge.words, coloured(badge) + _MIDDLE + style(font_size=13)),
             height=26,
         )
         if review.message:
-            self.labelled("Why", review.message)
+            self.labelled("Why", wording.action_reason(review))
         if review.equipment:
             self.labelled("Equipment", wording.equipment_name(review))
+        for label, text in particulars(review):
+            self.labelled(label, text)
+        if review.precedence:
+            self.labelled("Precedence", wording.governing(review))
+        if review.resubmittal:
+            self.labelled("Resubmittal", wording.describe_changes(review))
         for given in sorted(review.inputs, key=lambda given: list(ROLES).index(given.role)):
             taken_for = f", taken for {given.taken_for}" if given.taken_for else ""
             self.labelled(ROLES[given.role], given.file + taken_for)
@@ -108,6 +114,13 @@ class _Summary:
             (1, tag, look + BOLD), (1, model, look), *numbers, (1, counts.total(), look + CENTRED)
         )
 
+    def aids(self) -> None:
+        self.section("Further sheets")
+        for name, aid in wording.AIDS.items():
+            counts = Counter(finding.status for finding in getattr(self.review, name))
+            said = (f"{b.words} {counts[s]:,}" for s, b in aid.statuses.items() if counts[s])
+            self.labelled(aid.title, " · ".join(said) or "Nothing to list.")
+
     def notices(self) -> None:
         self.section("Not read or not checked")
         for notice in self.review.notices or ["Nothing to report."]:
@@ -121,17 +134,19 @@ class _Summary:
             self.line((1, badge.words, coloured(badge)), (_ALL - 1, meaning, CELL))
 
     def signature(self) -> None:
-        label = _LABEL + _MIDDLE
+        label, signed = _LABEL + _MIDDLE, self.review.signed
+        name, day = (one_line(signed.by), signed.at[:10]) if signed else ("", "")
         self.line(
             (1, "Reviewed by", label),
-            (2, "", CELL),
+            (2, name, CELL + _MIDDLE),
             (1, "Action taken", label),
-            (2, "", CELL),
+            (2, wording.verdict(self.review).words if signed else "", CELL + _MIDDLE),
             (1, "Date", label),
-            (2, "", CELL),
+            (2, day, CELL + _MIDDLE),
             height=28,
         )
-        self.line((_ALL, wording.DISCLAIMER, PLAIN + MUTED))
+        if not signed:
+            self.line((_ALL, wording.DISCLAIMER, PLAIN + MUTED))
 
 
 def add_summary(book: Workbook, review: Review, groups: list[Group]) -> None:
@@ -144,6 +159,7 @@ def add_summary(book: Workbook, review: Review, groups: list[Group]) -> None:
     summary.signature()
     summary.failures(groups)
     summary.counts(groups)
+    summary.aids()
     summary.notices()
     summary.legend()
 

@@ -9,11 +9,15 @@ from core.reports.wording import (
     CLOSEST_PASSAGE,
     FAILING,
     OPEN,
+    STATUSES,
     describe_unit,
     one_line,
+    sentence,
     shorten,
+    was_before,
+    who,
 )
-from core.review.model import Evidence, Finding, Review, Status
+from core.review.model import Evidence, Finding, Review, Side, Status
 
 COLUMNS = ("Item", "Schedule", "Specification", "Shop drawing", "Status", "Remarks")
 
@@ -64,12 +68,33 @@ def group_by_tag(review: Review) -> list[Group]:
         tag: Group(one_line(tag or ALL_UNITS), describe_unit(units.get(tag)))
         for tag in sorted(tags, key=lambda tag: tag is None)
     }
-    files_in_role = Counter(given.role for given in review.inputs)
-    crowded = {given.file for given in review.inputs if files_in_role[given.role] > 1}
+    crowded = crowded_files(review)
     for finding in review.findings:
         groups[finding.tag].findings.append(finding)
-        groups[finding.tag].rows.append(_row(finding, crowded))
+        groups[finding.tag].rows.append(row_of(finding, crowded))
     return list(groups.values())
+
+
+def crowded_files(review: Review) -> set[str]:
+    """The files that a role's name alone does not identify."""
+    in_role = Counter(given.role for given in review.inputs)
+    return {g.file for g in review.inputs if in_role[g.role] > 1 or g.role == "addendum"}
+
+
+def merged(review: Review, findings: list[Finding]) -> list[tuple[str, Finding, Row]]:
+    """The most pressing first. What several tags share stands once, with those tags."""
+    crowded = crowded_files(review)
+    alike: dict[object, tuple[list[str], Finding, Row]] = {}
+    for finding in findings:
+        row = row_of(finding, crowded)
+        key = (
+            *(side.value for side in (row.schedule, row.spec, row.submitted)),
+            row.item,
+            *row[4:],
+        )
+        alike.setdefault(key, ([], finding, row))[0].append(one_line(finding.tag or ALL_UNITS))
+    rows = [(", ".join(dict.fromkeys(tags)), finding, row) for tags, finding, row in alike.values()]
+    return sorted(rows, key=lambda own: list(STATUSES).index(own[1].status))
 
 
 def failures(groups: list[Group]) -> list[tuple[list[str], Row]]:
@@ -87,21 +112,38 @@ def total_counts(review: Review) -> Counter[Status]:
     return Counter(finding.status for finding in review.findings)
 
 
-def _row(finding: Finding, crowded: set[str]) -> Row:
-    submitted = _cite(finding.submitted, crowded)
-    if submitted.value and finding.status in OPEN:
+def row_of(finding: Finding, crowded: set[str]) -> Row:
+    submitted = cite(finding.submitted, crowded)
+    if submitted.value and is_only_near(finding):
         submitted = Cited(f"{CLOSEST_PASSAGE}: “{submitted.value}”", submitted.place)
     return Row(
         one_line(finding.attribute),
-        _cite(finding.schedule, crowded),
-        _cite(finding.spec, crowded),
+        _required(finding, "schedule", crowded),
+        _required(finding, "spec", crowded),
         submitted,
         finding.status,
         _remarks(finding),
     )
 
 
-def _cite(evidence: Evidence | None, crowded: set[str]) -> Cited:
+def is_only_near(finding: Finding) -> bool:
+    """Whether the submitted text is a place to look, and not the value that was judged."""
+    status = finding.ruled.status if finding.ruled else finding.status
+    return status in OPEN and bool(finding.reason)
+
+
+def _required(finding: Finding, side: Side, crowded: set[str]) -> Cited:
+    """With what it was, if an addendum revised it."""
+    value, place = cite(getattr(finding, side), crowded)
+    for revision in reversed([own for own in finding.revisions if own.side == side]):
+        was = cite(revision.was, crowded)
+        change = f"was {shorten(was.value, 200)}" if revision.was else "added"
+        value = f"{value} [{one_line(revision.addendum)}; {change}]"
+        place = f"{place}; before: {was.place}" if revision.was else place
+    return Cited(value, place)
+
+
+def cite(evidence: Evidence | None, crowded: set[str]) -> Cited:
     """The file is named only where its role has several, or where nothing else locates it."""
     if evidence is None:
         return Cited()
@@ -117,11 +159,15 @@ def _cite(evidence: Evidence | None, crowded: set[str]) -> Cited:
 
 
 def _remarks(finding: Finding) -> str:
-    sentences = [finding.reason]
+    sentences = [was_before(finding), finding.reason]
+    if decision := finding.decision:
+        verb = "Added" if decision.kind == "added" else "Decided" if decision.value else "Comment"
+        sentences[1:] = [sentence(decision.comment), f"{verb} by {who(decision)}."]
+        ruled = finding.ruled
+        lead = f"The rules found: {STATUSES[ruled.status].words}. " if ruled else ""
+        sentences.append(lead + finding.reason)
+    elif finding.decided_by == "model":
+        sentences.append("Evidence found by a language model and checked against the page.")
     if finding.coordination:
         sentences.append(f"Coordinate with: {', '.join(finding.coordination)}.")
-    if finding.decided_by == "model":
-        sentences.append("Evidence found by a language model and checked against the page.")
-    elif finding.decided_by == "reviewer":
-        sentences.append("Decided by the reviewer.")
     return one_line(" ".join(sentences))

@@ -1,10 +1,11 @@
-"""A review as an Excel workbook: Summary, Comparison and Findings."""
+"""A review as an Excel workbook: Summary, Comparison, Findings and the further sheets."""
 
 import io
 
 from xlsxwriter import Workbook
 
 from core.reports import wording
+from core.reports.further_sheets import add_further_sheets
 from core.reports.sheet import BAND, BOLD, CELL, CENTRED, MUTED, PLAIN, Sheet, coloured
 from core.reports.summary_sheet import add_summary
 from core.reports.table import COLUMNS, Cited, Group, Row, group_by_tag
@@ -28,13 +29,14 @@ _FINDINGS_COLUMNS = {
     "Coordination": 15,
     "Decided by": 13,
     "ID": 16,
+    "Comment": 11,
 }
 _STATUS_LOOKS = {status: coloured(badge) + CENTRED for status, badge in STATUSES.items()}
 _PRINTED_FINDINGS_COLUMNS = 10
 _ITEM = CELL + BOLD
 _REFERENCE = PLAIN + MUTED
 _FINDINGS_LOOKS = {
-    status: (PLAIN, PLAIN + BOLD, look, *(PLAIN, _REFERENCE) * 3, *(PLAIN,) * 4, _REFERENCE)
+    status: (PLAIN, PLAIN + BOLD, look, *(PLAIN, _REFERENCE) * 3, *(PLAIN,) * 4, _REFERENCE, PLAIN)
     for status, look in _STATUS_LOOKS.items()
 }
 
@@ -49,6 +51,7 @@ def workbook_bytes(review: Review) -> bytes:
         if review.outcome == "compared":
             _add_comparison(book, review, groups)
             _add_findings(book, review, groups)
+            add_further_sheets(book, review)
     return content.getvalue()
 
 
@@ -95,7 +98,7 @@ def _add_findings(book: Workbook, review: Review, groups: list[Group]) -> None:
                 *(group.tag, row.item, STATUSES[row.status].words),
                 *(*row.schedule, *row.spec, *row.submitted),
                 *(row.remarks, finding.topic, one_line(", ".join(finding.coordination))),
-                *(finding.decided_by, one_line(finding.id)),
+                *(finding.decided_by, one_line(finding.id), str(finding.number or "")),
             )
             sheet.put_row(at, values, _FINDINGS_LOOKS[row.status])
     sheet.grid.hide_gridlines(0)  # they rule this sheet, on screen and on paper

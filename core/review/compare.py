@@ -1,7 +1,7 @@
 """Schedules, submittals and specifications in; a review out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from core.documents.model import Document
@@ -21,6 +21,8 @@ __all__ = ["Comparison", "Options", "Passage", "Question", "compare"]
 class Options:
     select: tuple[str, ...] = ()
     """The user's choices, each `MODEL` or `TAG=MODEL`."""
+    amend: Callable[[EquipmentReview], None] | None = None
+    """Changes the requirements of each kind of equipment before they are judged."""
 
 
 _NO_CHOICES = Options()
@@ -30,15 +32,16 @@ _NO_CHOICES = Options()
 class Comparison:
     review: Review
     statistics: dict[str, int]
-    _cases: dict[str, Case] = field(default_factory=dict)
+    cases: dict[str, Case] = field(default_factory=dict)
+    kinds: Sequence[EquipmentReview] = ()
 
     def questions(self) -> list[Question]:
         """What the rules left open and a reader of the passages might settle."""
-        return [question for case in self._cases.values() if (question := question_of(case))]
+        return [question for case in self.cases.values() if (question := question_of(case))]
 
     def answer(self, question_id: str, submitted: Evidence, opinion: Status) -> bool:
         """Judge evidence that a model found and that is known to be on its page."""
-        case = self._cases.get(question_id)
+        case = self.cases.get(question_id)
         judged = rejudged(case, submitted, opinion) if case else None
         if case is None or judged is None:
             return False
@@ -65,6 +68,8 @@ def compare(
     statistics: Counter[str] = Counter()
     for kind in kinds:
         wishes = [wish for wish in options.select if _is_for(wish, kind, kinds)]
+        if options.amend:
+            options.amend(kind)
         cases += kind.judge(specs, wishes, alone=len(kinds) == 1)
         review.units += [Unit(s.tag, s.model, s.chosen_by, s.candidates) for s in kind.selections]
         review.notices += kind.notices
@@ -73,7 +78,7 @@ def compare(
     review.findings = [case.finding for case in cases]
     number(review.findings)
     review.action, review.message = suggest(review.findings, review.units)
-    return Comparison(review, dict(statistics), {case.finding.id: case for case in cases})
+    return Comparison(review, dict(statistics), {case.finding.id: case for case in cases}, kinds)
 
 
 def _is_for(wish: str, kind: EquipmentReview, kinds: Sequence[EquipmentReview]) -> bool:

@@ -1,12 +1,12 @@
 """The review of one kind of equipment: its units, its pages, its clauses and their findings."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from core.documents.model import Document
 from core.review.catalogue import Catalogue, Family
-from core.review.demands import Makers
+from core.review.demands import Makers, Requirement
 from core.review.findings import Case, submitted_cases, unsubmitted_cases
 from core.review.judging.applicability import description_of
 from core.review.judging.dossier import Dossier, Readings
@@ -17,6 +17,7 @@ from core.review.model import Finding
 from core.review.schedules.gaps import gap_notices
 from core.review.schedules.units import Schedule, ScheduledUnit, affinity, find_schedules, units_of
 from core.review.specs.clauses import spec_requirements
+from core.review.specs.outline import Section
 from core.review.specs.scope import Scope
 from core.review.submittals.package import Claim
 from core.review.submittals.pages import read_sheets
@@ -40,6 +41,11 @@ class EquipmentReview:
     notices: list[str]
     selections: list[Selection] = field(default_factory=list)
     statistics: dict[str, int] = field(default_factory=dict)
+    sections: list[Section] = field(default_factory=list)
+    """Those of the specification that were compared."""
+    judges: list[Judge] = field(default_factory=list)
+    amend: Callable[[list[Requirement]], list[Requirement]] = list
+    """What addenda make of the clauses."""
 
     @property
     def family(self) -> Family:
@@ -52,11 +58,13 @@ class EquipmentReview:
         submitted = [s for s in self.selections if s.chosen_by != "not_submitted"]
         rows = [description_of(s.scheduled) for s in submitted if s.scheduled]
         scope = Scope(vocabulary, _identity(submittal, submitted), _description(submittal), rows)
-        clauses, spec_notices = spec_requirements(specs, scope, vocabulary)
+        clauses, spec_notices, self.sections = spec_requirements(specs, scope, vocabulary)
+        clauses = self.amend(clauses)
         noted = (requirement for unit in self.units[:1] for requirement in unit.requirements)
         lists = [r.ask.demand for r in (*clauses, *noted) if isinstance(r.ask.demand, Makers)]
         identity, readings = Identity(submittal, lists, vocabulary.language), Readings(vocabulary)
         judges = [Judge(Dossier(submittal.about(s), s, readings), identity) for s in submitted]
+        self.judges = judges
         cases = submitted_cases(judges, clauses, alone)
         for selection in self.selections:
             if selection.chosen_by == "not_submitted":

@@ -166,12 +166,24 @@ def _gist(finding: Finding) -> tuple[object, ...]:
     )
 
 
-def number(findings: Sequence[Finding]) -> None:
-    """Give ids that depend on the tag and the requirement, never on the submittal."""
-    seen: Counter[str] = Counter()
+def number(findings: Sequence[Finding], among: str = "") -> None:
+    """Give ids that depend on the tag and the requirement, never on the submittal.
+
+    `among` keeps the ids of one list apart from those of another.
+    """
+    seen: Counter[tuple[str, str]] = Counter()
     for finding in findings:
         side = finding.schedule or finding.spec
         asked = (side.label, side.value if not finding.schedule else "") if side else ()
-        key = "|".join((tag_key(finding.tag or ""), *map(squash, (finding.attribute, *asked))))
-        seen[key] += 1
-        finding.id = hashlib.sha256(f"{key}|{seen[key]}".encode()).hexdigest()[:12]
+        key = "|".join((among, *map(squash, (finding.attribute, *asked))))
+        seen[own := (tag_key(finding.tag or ""), key)] += 1
+        finding.requirement = digest(key, seen[own])
+        finding.id = id_of(finding.requirement, finding.tag)
+
+
+def id_of(requirement: str, tag: str | None) -> str:
+    return digest(tag_key(tag or ""), requirement)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256("|".join(map(str, parts)).encode(errors="replace")).hexdigest()[:12]

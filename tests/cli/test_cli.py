@@ -31,7 +31,7 @@ def asked(monkeypatch):
     """Stands in for the comparison, where only the command around it is under test."""
     calls = []
 
-    def compare(executor, files, *, select, progress):
+    def compare(executor, files, *, select, **_):
         calls.append(([(str(path), role) for path, role in files], select))
         return hostile_review()
 

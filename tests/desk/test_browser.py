@@ -62,7 +62,7 @@ def test_three_files_become_a_workbook_while_the_log_runs(page, desk_url, tmp_pa
     workbook = download(page, "Download Excel", tmp_path)
     assert workbook.name == "submittal-review.xlsx"
     book = openpyxl.load_workbook(workbook)
-    assert book.sheetnames == ["Summary", "Comparison", "Findings"]
+    assert book.sheetnames[:3] == ["Summary", "Comparison", "Findings"]
     header, spacer, first_tag, *rows = book["Comparison"].iter_rows(values_only=True)
     assert header == ("Item", "Schedule", "Specification", "Shop drawing", "Status", "Remarks")
     assert not any(spacer)

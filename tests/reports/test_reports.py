@@ -110,7 +110,7 @@ def test_an_open_finding_shows_its_passage_as_no_more_than_the_closest():
 
 def test_findings_are_flat_filterable_and_keep_what_does_not_apply():
     sheet = opened(boiler_review())["Findings"]
-    assert sheet.auto_filter.ref == "A1:N6"
+    assert sheet.auto_filter.ref == "A1:O6"
     last = dict(zip(rows(sheet)[0], rows(sheet)[-1], strict=True))
     assert [last[name] for name in ("Tag", "Status", "Remarks")] == [
         *("All units", "Not applicable", "Field work.")

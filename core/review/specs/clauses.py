@@ -27,8 +27,8 @@ _FEW_ARTICLES = 12
 
 def spec_requirements(
     documents: Sequence[Document], scope: Scope, vocabulary: Vocabulary
-) -> tuple[list[Requirement], list[str]]:
-    """The requirements, and notices that say which sections were used."""
+) -> tuple[list[Requirement], list[str], list[Section]]:
+    """The requirements, notices that say which sections were used, and those sections."""
     sections = [section for document in documents for section in read_outline(document)]
     chosen = scope.sections(sections)
     requirements: list[Requirement] = []
@@ -48,7 +48,7 @@ def spec_requirements(
             f"Of the specification, only this was compared: {used}. "
             "Sections that it refers to were not."
         )
-    return [settle_extreme(requirement) for requirement in requirements], notices
+    return [settle_extreme(requirement) for requirement in requirements], notices, chosen
 
 
 @dataclass(frozen=True, slots=True)

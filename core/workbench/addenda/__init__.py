@@ -1,0 +1,1 @@
+"""An addendum overrides what it revises. What cannot be applied is put before the reviewer."""
