@@ -1,25 +1,38 @@
-"""What the tabs share: the executor, its settings and a folder for uploads and downloads."""
+"""What the tabs and the routes share: the executor, the store, the jobs and a scratch folder."""
 
 import contextlib
-import shutil
+import os
 import tempfile
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
+from typing import IO
 
 from agents.executor import AgentExecutor
+from app.access.current import current_user, user_at_the_page
+from app.jobs.service import JobService
+from app.jobs.upkeep import Routines, remove_older
+from services.store import Store, open_store
+from services.store.files import KEEP, StoredFile
+from utils.database import new_id
 from utils.errors import SpecdeskError
+from utils.hosting import Hosting, load_hosting
 from utils.settings import Settings, load_settings
 
 ABANDONED_SECONDS = 7 * 24 * 3600
+SCRATCH_SECONDS = 24 * 3600
 
 
 @dataclass(frozen=True, slots=True)
 class Desk:
     executor: AgentExecutor
+    store: Store
+    jobs: JobService
+    hosting: Hosting
     folder: Path
-    """Private to this run of the server, and the only folder that it serves files from."""
+    """Private to this run of the server. The page serves files only from `folder_of` a user."""
+    login: bool = False
 
     @property
     def settings(self) -> Settings:
@@ -28,30 +41,55 @@ class Desk:
     def use(self, settings: Settings) -> None:
         """Apply to the runs that start from now on."""
         self.executor.settings = settings
+        self.jobs.settings_changed()
+
+    def folder_of(self, user_id: str) -> Path:
+        return self.folder / "users" / user_id
+
+    def scratch(self) -> Path:
+        """A new folder, for a day, whose files the page may hand to the current user alone."""
+        folder = self.folder_of(current_user().id) / new_id()
+        folder.mkdir(parents=True)
+        return folder
+
+    def upload(
+        self, user_id: str, name: str, content: bytes | IO[bytes], keep: timedelta = KEEP
+    ) -> StoredFile:
+        """Store what a user brings, within the limits."""
+        most, quota = self.hosting.upload_bytes, self.hosting.storage_bytes
+        return self.store.files.put(
+            user_id, name, content, keep=keep, most_bytes=most, quota_bytes=quota
+        )
 
 
 @contextlib.contextmanager
-def open_desk() -> Iterator[Desk]:
-    settings = load_settings()
-    uploads = settings.home / "uploads"
+def open_desk(login: bool = False) -> Iterator[Desk]:
+    """With its jobs running."""
+    settings, hosting = load_settings(), load_hosting()
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(_new_folder(settings.home / "uploads"))).resolve()
+        store = stack.enter_context(open_store(settings))
+        stack.enter_context(store.logs.collecting(lambda: getattr(user_at_the_page(), "id", None)))
+        executor = stack.enter_context(AgentExecutor(settings))
+        jobs = JobService(store, hosting, lambda: executor.settings)
+        stack.enter_context(jobs.running())
+        stack.enter_context(Routines()).repeat("clear old copies", 600, lambda: _clear(folder))
+        yield Desk(executor, store, jobs, hosting, folder, login)
+
+
+def _new_folder(uploads: Path) -> "tempfile.TemporaryDirectory[str]":
     try:
         uploads.mkdir(parents=True, exist_ok=True)
-        _remove_abandoned(uploads)
-        scratch = tempfile.TemporaryDirectory(
-            prefix="desk-", dir=uploads, ignore_cleanup_errors=True
-        )
+        # Closing the console window ends a desk before it can tidy up.
+        remove_older(uploads, "desk-*", ABANDONED_SECONDS)
+        return tempfile.TemporaryDirectory(prefix="desk-", dir=uploads, ignore_cleanup_errors=True)
     except OSError as error:
         raise SpecdeskError(
             f"{uploads} could not be made: {error.strerror or error}.",
             "Set SPECDESK_HOME to a folder that you may write to.",
         ) from error
-    with scratch as folder, AgentExecutor(settings) as executor:
-        yield Desk(executor, Path(folder).resolve())
 
 
-def _remove_abandoned(uploads: Path) -> None:
-    """Closing the console window ends a desk before it can tidy up."""
-    for folder in uploads.glob("desk-*"):
-        with contextlib.suppress(OSError):
-            if time.time() - folder.stat().st_mtime > ABANDONED_SECONDS:
-                shutil.rmtree(folder)
+def _clear(folder: Path) -> None:
+    remove_older(folder, "users/*/*", SCRATCH_SECONDS)
+    os.utime(folder)  # A server may run for months, and is not abandoned.

@@ -2,12 +2,17 @@
 
 import gradio as gr
 
+from app.access.current import user_at_the_page
 from app.desk import Desk
 from app.tabs.compare import CompareTab
+from app.tabs.history import HistoryTab
 from app.tabs.logs import LogsTab
+from app.tabs.opener import Opener
 from app.tabs.search import SearchTab
 from app.tabs.settings import SettingsTab
 from app.web import panel, render
+
+MOST_HANDLERS = 200
 
 # Plain names are fonts that the computer has. Gradio's own themes fetch theirs from the internet.
 THEME = gr.themes.Base(
@@ -43,16 +48,20 @@ THEME = gr.themes.Base(
 
 def build_page(desk: Desk) -> gr.Blocks:
     def header() -> str:
-        return render("header.html", settings=desk.settings)
+        user = user_at_the_page() if desk.login else None
+        return render("header.html", settings=desk.settings, shared=desk.login, user=user)
 
     with gr.Blocks(title="Specdesk", analytics_enabled=False, fill_width=True) as page:
         top = panel(header(), "header", script="header.js")
+        opener = Opener(desk, page)
         # Gradio counts every child as a tab, so a State or a Timer must be made inside one.
         with gr.Tabs(elem_id="tabs") as tabs:
-            compare = CompareTab(desk, tabs)
+            compare = CompareTab(desk, tabs, opener)
             SearchTab(desk, tabs, compare)
-            LogsTab(tabs)
+            HistoryTab(desk, tabs, opener)
+            LogsTab(desk, tabs)
             settings = SettingsTab(desk, page)
+        opener.connect(tabs)
         # Another window may have changed the model, so each run says afresh where documents go.
         gr.on(
             [page.load, settings.status.change, compare.progress.change],
@@ -62,4 +71,6 @@ def build_page(desk: Desk) -> gr.Blocks:
         )
     for event in page.fns.values():
         event.api_visibility = "private"  # the page's wiring is no part of the public surface
-    return page
+    # By default a handler runs for one user at a time. Each window that follows a job has a thread.
+    page.max_threads = MOST_HANDLERS
+    return page.queue(default_concurrency_limit=None)

@@ -47,3 +47,10 @@ class TooMany(SpecdeskError):
 
 class Unavailable(SpecdeskError):
     """A server that Specdesk needs, such as its database, does not answer."""
+
+
+class Interruption(BaseException):
+    """Ends a job's run without a failure: it was cancelled, or must wait for an answer.
+
+    Not an Exception, so that no fallback on the way up can swallow it.
+    """

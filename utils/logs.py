@@ -22,7 +22,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, ParamSpec, TypeVar
 
-from utils.errors import SpecdeskError
+from utils.errors import Interruption, SpecdeskError
 
 Level = Literal["debug", "info", "warning", "error"]
 LEVELS: tuple[Level, ...] = ("debug", "info", "warning", "error")
@@ -120,6 +120,9 @@ class Log:
         start = time.perf_counter()
         try:
             yield results
+        except Interruption:
+            self.info(f"Broke off {task}", seconds=seconds_since(start))
+            raise
         except BaseException as error:
             self.error(f"Failed {task}", **describe_error(error), seconds=seconds_since(start))
             raise
@@ -158,7 +161,7 @@ def new_run() -> Iterator[str]:
 
 
 @contextlib.contextmanager
-def on_behalf_of(user_id: str, job_id: str | None = None) -> Iterator[None]:
+def on_behalf_of(user_id: str | None, job_id: str | None = None) -> Iterator[None]:
     """Records written inside are this user's alone to read. A job is one run, in any process."""
     whose, run = _whose.set((user_id, job_id)), _run.set(job_id[:8] if job_id else _run.get())
     try:

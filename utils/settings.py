@@ -74,16 +74,17 @@ class Settings:
     database_url: str = field(default="", repr=False)
     """Empty for SQLite in the data folder."""
 
-    def model_status(self) -> str:
-        """Whether a model is set, and whether documents leave this computer."""
+    def model_status(self, shared: bool = False) -> str:
+        """Whether a model is set, and whether documents leave this computer, or a `shared` desk."""
+        here = "your office's server" if shared else "this computer"
         if self.endpoint is None:
-            status = "No model is set. Documents stay on this computer."
+            status = f"No model is set. Documents stay on {here}."
             return f"{status} {self.model_problem}".strip()
         model, host = self.endpoint.model, self.endpoint.host
         if self.endpoint.local:
-            return f"The model {model} runs on this computer. Specdesk sends nothing elsewhere."
+            return f"The model {model} runs on {here}. Specdesk sends nothing elsewhere."
         plain = "" if self.endpoint.url.startswith("https:") else ", without encryption"
-        return f"Passages of your documents leave this computer for {model} at {host}{plain}."
+        return f"Passages of your documents leave {here} for {model} at {host}{plain}."
 
 
 def read_variables() -> dict[str, str]:

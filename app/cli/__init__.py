@@ -24,6 +24,9 @@ COMMANDS = {
     "search": ("app.cli.search:search", "Find files by what they are, in plain language."),
     "mcp": ("app.cli.search:mcp", "Serve tools to an MCP client over stdio."),
     "call": ("app.cli.search:call", "Call one tool, and print its result as JSON."),
+    "worker": ("app.cli.worker:worker", "Run the jobs of a desk that has a broker."),
+    "user": ("app.cli.accounts:user", "Manage the accounts of a shared desk."),
+    "token": ("app.cli.accounts:token", "Manage the tokens with which programs use the API."),
     "doctor": ("app.cli.doctor:doctor", "Say what is installed and what is missing."),
 }
 

@@ -1,35 +1,33 @@
 """The Compare tab: files in, a review and its downloads out."""
 
-import re
-import threading
+import contextlib
 import traceback
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
-from typing import Any
+from typing import IO, Any, cast
 
 import gradio as gr
 
+from app.access.current import current_user
 from app.desk import Desk
+from app.jobs.compare import review_of
+from app.tabs.opener import Opener, Updates
 from app.web import alert, panel, render
-from core.reports.json_file import to_json
-from core.reports.markdown import to_markdown
 from core.reports.table import COLUMNS, failures, group_by_tag, total_counts
 from core.reports.wording import ROLES
-from core.reports.workbook import workbook_bytes
-from core.review.model import Input, Review, Role
-from utils.errors import SpecdeskError
-from utils.files import write_atomically
+from core.review.model import Input, Role
+from services.store.job import Job
+from utils.errors import NotFound, SpecdeskError
 from utils.logs import Log
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "boiler"
 EXAMPLE_FILES = ("schedule.pdf", "submittal.pdf", "specification.docx")
-
-Updates = dict[Any, Any]
-"""New values, by component."""
+KEEP_UNUSED = timedelta(minutes=5)
+"""Long enough to submit the job. After that, a file goes when the last job that has it does."""
 
 log = Log("Desk")
 
@@ -41,6 +39,8 @@ class Entry:
     """The user's correction."""
     found: Input | None = None
     """What the Receptionist took it for; None until it has looked."""
+    stored: str | None = None
+    """Its id in the store, when it comes from a reopened job."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @property
@@ -53,6 +53,10 @@ class Tray:
     """One browser window's files. Changed in place, so that overlapping events lose nothing."""
 
     entries: list[Entry] = field(default_factory=list)
+    previous: str | None = None
+    """The last job on these very files. The next is its re-run, and shares its thread."""
+    showing: object = None
+    """Replaced whenever the window turns to something else, which ends the following of a job."""
 
     def add(self, paths: Iterable[Path]) -> list[Path]:
         """Returns those that it held already."""
@@ -63,12 +67,14 @@ class Tray:
                 repeated.append(path)
             else:
                 self.entries.append(Entry(path))
+                self.previous = None
         return repeated
 
 
 class CompareTab:
-    def __init__(self, desk: Desk, tabs: gr.Tabs) -> None:
+    def __init__(self, desk: Desk, tabs: gr.Tabs, opener: Opener) -> None:
         self.desk = desk
+        self.opener = opener
         self.tabs = tabs
         with gr.Tab("Compare", id="compare"), gr.Row(elem_id="compare"):
             with gr.Column(scale=0, min_width=310, elem_id="inputs"):
@@ -112,6 +118,7 @@ class CompareTab:
 
     def _lay_out_outputs(self) -> None:
         self.progress = panel(render("welcome.html"), "progress")
+        self.cancel = gr.Button("Cancel", size="md", visible=False, elem_id="cancel-job")
         self.summary = panel("", "summary")
         with gr.Row(visible=False, elem_id="downloads") as self.downloads:
             self.buttons = {
@@ -123,15 +130,19 @@ class CompareTab:
 
     def _connect(self) -> None:
         self._panels = [self.files, self.progress, self.summary, self.downloads, self.table]
+        self._panels += [self.start, self.example, self.cancel, self.opener.address]
         everything = [*self._panels, *self.buttons.values(), self.drop, self.select]
-        controls = [self.start, self.example, self.clear]
-        quiet: dict[str, Any] = {"outputs": everything + controls, "show_progress": "hidden"}
+        quiet: dict[str, Any] = {"outputs": everything, "show_progress": "hidden"}
         every: dict[str, Any] = {**quiet, "trigger_mode": "multiple"}
         self._then_identify(self.drop.upload(self._add, [self.tray, self.drop], **every))
         self._then_identify(self.files.input(self._edit, self.tray, **every))
         self.clear.click(self._empty, self.tray, **quiet)
-        self.start.click(self._compare, [self.tray, self.select], concurrency_limit=4, **quiet)
-        self.example.click(self._show_example, self.tray, concurrency_limit=4, **quiet)
+        self.start.click(self._compare, [self.tray, self.select], **quiet)
+        self.example.click(self._show_example, self.tray, **quiet)
+        self.cancel.click(self._cancel, self.tray, show_progress="hidden")
+        self.opener.on(
+            "compare", tab="compare", show=self._reopen, inputs=[self.tray], outputs=everything
+        )
 
     def _then_identify(self, event: Any) -> None:
         event.success(self._identify, self.tray, self._panels, show_progress="hidden")
@@ -151,104 +162,158 @@ class CompareTab:
         for entry in [entry for entry in tray.entries if entry.id == edit.id]:
             if edit.role == "remove":
                 tray.entries.remove(entry)
+                tray.previous = None
             else:
                 entry.chosen = edit.role if edit.role in ROLES else None
         return self._changed(tray)
 
     def _empty(self, tray: Tray) -> Updates:
         tray.entries.clear()
+        tray.previous = None
         return {self.select: "", **self._changed(tray)}
 
     def _changed(self, tray: Tray) -> Updates:
         """A review of other files must not stay on show beside these."""
-        return {self.files: _list_files(tray), **self._instead_of_review(render("welcome.html"))}
+        tray.showing = None
+        welcome = self._instead_of_review(render("welcome.html"))
+        return {self.files: _list_files(tray), self.opener.address: "", **welcome}
 
-    def _instead_of_review(self, html: str) -> Updates:
-        hidden = gr.Row(visible=False)
-        return {self.progress: html, self.summary: "", self.downloads: hidden, self.table: ""}
+    def _instead_of_review(self, html: str, busy: bool = False) -> Updates:
+        return {
+            self.progress: html,
+            self.summary: "",
+            self.table: "",
+            self.downloads: gr.Row(visible=False),
+            self.cancel: gr.Button(visible=False),
+            **{button: gr.Button(interactive=not busy) for button in (self.start, self.example)},
+        }
 
     def _identify(self, tray: Tray) -> Updates:
         entries = list(tray.entries)
         try:
-            _note_findings(entries, self.desk.executor.identify(_given(entries)) if entries else [])
+            if entries:
+                _note_findings(entries, self.desk.executor.identify(self._given(entries)))
         except Exception as error:
             return {self.progress: alert(_explain(error))}
         return {self.files: _list_files(tray)}
 
     def _show_example(self, tray: Tray) -> Iterator[Updates]:
         tray.entries = [Entry(EXAMPLE / name) for name in EXAMPLE_FILES]
+        tray.previous = None
         yield {self.select: "", self.files: _list_files(tray)}
         yield from self._compare(tray, "")
 
     def _compare(self, tray: Tray, selection: str | None) -> Iterator[Updates]:
         entries = list(tray.entries)
-        asked = _given(entries)
         if not entries:
             nothing = SpecdeskError("There are no files yet.", "Drop them on the left.")
             yield self._instead_of_review(alert(nothing))
             return
-        yield self._instead_of_review(_show_stages(["Starting"], 0)) | self._controls(False)
+        tray.showing = showing = object()
+        yield self._instead_of_review(_show_stages(["Storing the files"], 0), busy=True)
         select = [line.strip() for line in (selection or "").splitlines() if line.strip()]
         try:
-            run = _Run(lambda tell: self.desk.executor.compare(asked, select=select, progress=tell))
-            for stages, done in run.progress():
-                yield {self.progress: _show_stages(stages, done)}
-            review = run.result.result()
-            if _given(tray.entries) != asked:
-                raise SpecdeskError("The files changed during the review.", "Press Compare again.")
-            _note_findings(entries, review.inputs)
-            shown = self._show(review)
+            job = self._submit(entries, {"select": select}, tray.previous)
+        except Exception as error:
+            yield self._instead_of_review(alert(_explain(error)))
+            return
+        if tray.showing is showing:
+            yield from self._follow(tray, job)
+
+    def _submit(self, entries: list[Entry], options: dict[str, Any], previous: str | None) -> Job:
+        user_id = current_user().id
+        files = []
+        for path, role in self._given(entries):
+            with _reading(path) as content:
+                files.append((self.desk.upload(user_id, path.name, content, KEEP_UNUSED).id, role))
+        submit = partial(self.desk.jobs.submit, user_id, "compare", files=files, options=options)
+        try:
+            return submit(follows=previous)
+        except NotFound:  # It was deleted under History.
+            return submit()
+
+    def _given(self, entries: list[Entry]) -> list[tuple[Path, Role | None]]:
+        """A reopened job's files are fetched only now, when they are to be read."""
+        for entry in entries:
+            if entry.stored and not entry.path.exists():
+                self.desk.store.files.copy_to(current_user().id, entry.stored, entry.path.parent)
+        return [(entry.path, entry.chosen) for entry in entries]
+
+    def _reopen(self, job: Job, tray: Tray) -> Iterator[Updates]:
+        tray.entries = [
+            Entry(self.desk.scratch() / file.name, cast(Role | None, file.role), stored=file.id)
+            for file in job.inputs
+        ]
+        select = "\n".join(job.options.get("select", []))
+        yield {self.select: select, self.files: _list_files(tray)}
+        yield from self._follow(tray, job)
+
+    def _follow(self, tray: Tray, job: Job) -> Iterator[Updates]:
+        """Until the job ends or this window turns to other files. The job goes on either way."""
+        tray.showing = showing = object()
+        tray.previous = job.id
+        yield {self.opener.address: job.id}
+        stages: list[str] = []
+        states = self.desk.jobs.follow(job.owner_id, job.id)
+        try:
+            for job in states:
+                if tray.showing is not showing:
+                    return
+                if not job.ended:
+                    stages += [job.current_step] * (job.current_step not in stages[-1:])
+                    html = _show_stages(stages, job.progress, self._note(job))
+                    cancel = {self.cancel: gr.Button(visible=True)}
+                    yield self._instead_of_review(html, busy=True) | cancel
+            shown = self._conclude(tray, job)
         except Exception as error:
             shown = self._instead_of_review(alert(_explain(error)))
-        yield shown | self._controls(True) | {self.files: _list_files(tray)}
+        yield shown | {self.files: _list_files(tray)}
 
-    def _controls(self, enabled: bool) -> Updates:
-        buttons = (self.start, self.example, self.clear)
-        return {button: gr.Button(interactive=enabled) for button in buttons}
+    def _note(self, job: Job) -> str:
+        load = self.desk.jobs.load
+        if job.status == "queued" and load and not load.workers:
+            return "No worker is running. The job is kept, and starts as soon as one is."
+        return "You may close this page. The review goes on, and History keeps it."
 
-    def _show(self, review: Review) -> Updates:
+    def _cancel(self, tray: Tray) -> None:
+        with contextlib.suppress(SpecdeskError):  # It has just ended, which the page will show.
+            self.desk.jobs.cancel(current_user().id, tray.previous or "")
+
+    def _conclude(self, tray: Tray, job: Job) -> Updates:
+        if job.status == "failed":
+            raise SpecdeskError("The review failed.", job.error or "")
+        if job.status == "cancelled":
+            words = {"heading": "Cancelled.", "text": "Press Compare to run it again."}
+            return self._instead_of_review(render("alert.html", tone="plain", **words))
+        review = review_of(job.result)
+        _note_findings(tray.entries, review.inputs)
         groups, counts = group_by_tag(review), total_counts(review)
-        saved = _save_reports(review, self.desk.folder / uuid.uuid4().hex)
-        return {
-            self.progress: "",
+        folder, files = self.desk.scratch(), self.desk.store.files
+        return self._instead_of_review("") | {
             self.summary: render("summary.html", review=review, failures=failures(groups)),
             self.table: render("findings.html", groups=groups, counts=counts, columns=COLUMNS),
             self.downloads: gr.Row(visible=True),
-            **{self.buttons[kind]: str(path) for kind, path in saved.items()},
+            **{
+                self.buttons[file.role]: str(files.copy_to(job.owner_id, file.id, folder))
+                for file in job.artifacts
+                if file.role in self.buttons
+            },
         }
 
 
-class _Run:
-    """Work on another thread, whose progress a generator can pass to the page."""
-
-    def __init__(self, work: Callable[[Callable[[str, float], None]], Review]) -> None:
-        self.result: Future[Review] = Future()
-        self._steps: SimpleQueue[tuple[str, float] | None] = SimpleQueue()
-        threading.Thread(target=self._do, args=(work,), daemon=True).start()
-
-    def _do(self, work: Callable[[Callable[[str, float], None]], Review]) -> None:
-        try:
-            self.result.set_result(work(lambda stage, done: self._steps.put((stage, done))))
-        except BaseException as error:
-            self.result.set_exception(error)
-        self._steps.put(None)
-
-    def progress(self) -> Iterator[tuple[list[str], float]]:
-        """The stages so far and the share done, until the work ends."""
-        stages: list[str] = []
-        while step := self._steps.get():
-            if step[0] not in stages[-1:]:
-                stages.append(step[0])
-            if self._steps.empty():
-                yield stages, step[1]
-
-
-def _given(entries: list[Entry]) -> list[tuple[Path, Role | None]]:
-    return [(entry.path, entry.chosen) for entry in entries]
+@contextlib.contextmanager
+def _reading(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with path.open("rb") as content:
+            yield content
+    except OSError as error:
+        raise SpecdeskError(
+            f"{path.name} cannot be read: {error.strerror}.", "Remove it, and add it again."
+        ) from error
 
 
 def _note_findings(entries: list[Entry], inputs: list[Input]) -> None:
-    for entry, found in zip(entries, inputs, strict=True):
+    for entry, found in zip(entries, inputs, strict=False):
         entry.found = found
 
 
@@ -256,22 +321,8 @@ def _list_files(tray: Tray) -> str:
     return render("files.html", entries=tray.entries)
 
 
-def _show_stages(stages: list[str], done: float) -> str:
-    return render("progress.html", stages=stages[-8:], percent=round(100 * done))
-
-
-def _save_reports(review: Review, folder: Path) -> dict[str, Path]:
-    submittals = [Path(given.file).stem for given in review.inputs if given.role == "submittal"]
-    stem = re.sub(r"[^\w.-]+", "-", "-".join([*submittals[:1], "review"]))[-60:].lstrip(".-")
-    contents = {
-        "xlsx": workbook_bytes(review),
-        "md": to_markdown(review).encode(),
-        "json": to_json(review).encode(),
-    }
-    paths = {kind: folder / f"{stem}.{kind}" for kind in contents}
-    for kind, content in contents.items():
-        write_atomically(paths[kind], content)
-    return paths
+def _show_stages(stages: list[str], done: float, note: str = "") -> str:
+    return render("progress.html", stages=stages[-8:], percent=round(100 * done), note=note)
 
 
 def _explain(error: Exception) -> SpecdeskError:

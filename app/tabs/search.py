@@ -20,7 +20,7 @@ from app.web import panel, render
 from core.index.folding import printable
 from core.index.index import FileIndex
 from utils.errors import SpecdeskError
-from utils.logs import Log
+from utils.logs import Log, in_this_run
 
 KEPT_TURNS = 20
 COMPANIONS = "Find its schedule and specification"
@@ -98,7 +98,7 @@ class SearchTab:
         state = self.conversation
         outputs = [self.chat, self.message, self.outbox, *self.preview.outputs]
         quiet: dict[str, Any] = {"outputs": outputs, "show_progress": "hidden"}
-        every: dict[str, Any] = {**quiet, "trigger_mode": "multiple", "concurrency_limit": 4}
+        every: dict[str, Any] = {**quiet, "trigger_mode": "multiple"}
         asked = [state, self.message, self.verify, self.target]
         gr.on([self.message.submit, self.send.click], self._ask, asked, **every)
         self.chat.input(self._act, state, **every)
@@ -160,7 +160,7 @@ class SearchTab:
             turn.done = True
             news.put(None)
 
-        threading.Thread(target=work, daemon=True).start()
+        threading.Thread(target=in_this_run(work), daemon=True).start()
         while not turn.done:
             if news.empty():
                 yield {self.chat: _show(conversation)}

@@ -5,6 +5,7 @@ from typing import Any
 
 import gradio as gr
 
+from app.access.current import current_user, require_admin
 from app.desk import Desk
 from app.web import alert, panel, render
 from core.index.folding import printable
@@ -25,8 +26,9 @@ class FoldersPane:
             container=False,
             max_lines=1,
             elem_id="folder-path",
+            visible=not desk.login,
         )
-        add = gr.Button("Add folder", size="md")
+        add = gr.Button("Add folder", size="md", visible=not desk.login)
         fault = panel("", "folder-fault")
         timer = gr.Timer(REFRESH_SECONDS, active=False)
 
@@ -36,6 +38,8 @@ class FoldersPane:
         quiet: dict[str, Any] = {"show_progress": "hidden"}
         tabs.select(follow, outputs=timer, **quiet)
         tab.select(self._open, outputs=listing, **quiet)
+        if desk.login:
+            tab.select(_for_administrators, outputs=[path, add], **quiet)
         timer.tick(self._show, outputs=listing, **quiet)
         gr.on([path.submit, add.click], self._add, path, [path, fault, listing], **quiet)
         listing.input(self._change, outputs=listing, **quiet)
@@ -52,12 +56,13 @@ class FoldersPane:
         except SpecdeskError as error:
             return alert(error)
         names = {root.path: Path(root.path).name or root.path for root in status.roots}
-        html = render("search_folders.html", status=status, names=names, key=snapshot_prefix)
-        return printable(html)
+        values = {"status": status, "names": names, "admin": current_user().admin}
+        return printable(render("search_folders.html", key=snapshot_prefix, **values))
 
     def _add(self, typed: str) -> tuple[str, str, str]:
         path = typed.strip().strip('"')  # Explorer's "Copy as path" adds quotes.
         try:
+            require_admin()
             if not (path.startswith("~") or Path(path).is_absolute()):
                 raise SpecdeskError(
                     "That is not a folder's full path.", "Copy it from your file manager's top bar."
@@ -71,9 +76,14 @@ class FoldersPane:
         folders = self._index.folders
         change = folders.remove if event.action == "remove" else folders.ask_again
         try:
+            require_admin()
             for folder in folders.read():
                 if snapshot_prefix(folder) == event.key:
                     change(folder)
         except SpecdeskError as error:
             return alert(error)
         return self._open()
+
+
+def _for_administrators() -> list[Any]:
+    return [gr.update(visible=current_user().admin) for _ in range(2)]

@@ -3,13 +3,13 @@
 import base64
 import contextlib
 import shutil
-import uuid
-from collections import deque
+from collections import defaultdict, deque
 from pathlib import Path
 
 import gradio as gr
 
 from agents.search.model import Candidate
+from app.access.current import current_user
 from app.desk import Desk
 from app.tabs.compare import Updates
 from app.web import alert, panel, render
@@ -32,7 +32,7 @@ KEPT_COPIES = 8
 class PreviewPane:
     def __init__(self, desk: Desk, index: FileIndex) -> None:
         self._desk, self._index = desk, index
-        self._copies: deque[Path] = deque()
+        self._copies: dict[str, deque[Path]] = defaultdict(deque)
         self._page = panel(_render(None), "preview", script="search_preview.js")
         self._download = gr.DownloadButton("Download a copy", size="md", visible=False)
         self.outputs = [self._page, self._download]
@@ -81,15 +81,14 @@ class PreviewPane:
         return {self._page: html, self._download: gr.DownloadButton(value=copy, visible=bool(copy))}
 
     def _copy(self, path: Path) -> str | None:
-        """The server serves its own folder and no other."""
-        folder = self._desk.folder / uuid.uuid4().hex
+        """The server serves the user's own folder and no other."""
         try:
             if path.stat().st_size > DOWNLOAD_BYTES:
                 return None
-            folder.mkdir()
-            self._copies.append(folder)
-            if len(self._copies) > KEPT_COPIES:
-                shutil.rmtree(self._copies.popleft(), ignore_errors=True)
+            folder, copies = self._desk.scratch(), self._copies[current_user().id]
+            copies.append(folder)
+            if len(copies) > KEPT_COPIES:
+                shutil.rmtree(copies.popleft(), ignore_errors=True)
             return str(shutil.copyfile(path, folder / printable(path.name)))
         except OSError:
             return None

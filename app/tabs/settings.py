@@ -4,7 +4,9 @@ from typing import Any
 
 import gradio as gr
 
+from app.access.current import current_user, require_admin
 from app.desk import Desk
+from app.tabs.settings_account import AccountPane
 from app.web import alert, panel, render
 from services.model import check_endpoint
 from utils.errors import SpecdeskError
@@ -29,19 +31,22 @@ log = Log("Desk")
 class SettingsTab:
     def __init__(self, desk: Desk, page: gr.Blocks) -> None:
         self.desk = desk
-        with gr.Tab("Settings", id="settings"), gr.Row(elem_id="settings"):
-            with gr.Column(scale=3):
-                self._lay_out_form()
-                with gr.Row():
-                    test = gr.Button("Test")
-                    save = gr.Button("Save", variant="primary")
-                    remove = gr.Button("Remove")
-                self.answer = panel("", "settings-answer")
-            with gr.Column(scale=2):
-                self.status = panel("", "settings-status")
+        with gr.Tab("Settings", id="settings"):
+            with gr.Row(elem_id="settings"):
+                with gr.Column(scale=3, visible=not desk.login) as self.editor:
+                    self._lay_out_form()
+                    with gr.Row():
+                        test = gr.Button("Test")
+                        save = gr.Button("Save", variant="primary")
+                        remove = gr.Button("Remove")
+                    self.answer = panel("", "settings-answer")
+                with gr.Column(scale=2):
+                    self.status = panel("", "settings-status")
+            if desk.login:
+                AccountPane(desk, page)
         form = [self.provider, self.url, self.model, self.key, self.version]
         quiet: dict[str, Any] = {
-            "outputs": [*form, self.answer, self.status],
+            "outputs": [*form, self.answer, self.status, self.editor],
             "show_progress": "hidden",
         }
         page.load(self._current, **quiet)
@@ -66,7 +71,12 @@ class SettingsTab:
 
     def _current(self) -> dict[Any, Any]:
         """The form for the endpoint in use. Its key never goes back to the page."""
-        endpoint = self.desk.settings.endpoint
+        desk, admin = self.desk, current_user().admin
+        facts = {"shared": desk.login, "admin": admin, "database": desk.store.database}
+        status = render("settings.html", settings=desk.settings, **facts)
+        if not admin:
+            return {self.status: status}
+        endpoint = desk.settings.endpoint
         kept = "A key is set. Leave this empty to keep it." if endpoint and endpoint.api_key else ""
         return {
             self.provider: endpoint.provider if endpoint else "azure",
@@ -75,11 +85,13 @@ class SettingsTab:
             self.key: gr.update(value="", placeholder=kept),
             self.version: endpoint.api_version if endpoint else "",
             self.answer: "",
-            self.status: render("settings.html", settings=self.desk.settings),
+            self.status: status,
+            self.editor: gr.Column(visible=True),
         }
 
     def _test(self, *form: str) -> dict[Any, Any]:
         try:
+            require_admin()
             reply = check_endpoint(with_model_settings(self.desk.settings, **_named(form)))
         except SpecdeskError as error:
             return {self.answer: alert(error)}
@@ -88,6 +100,7 @@ class SettingsTab:
     def _save(self, *form: str) -> dict[Any, Any]:
         before = self.desk.settings.endpoint
         try:
+            require_admin()
             self.desk.use(save_model_settings(self.desk.settings, **_named(form)))
         except SpecdeskError as error:
             return {self.answer: alert(error)}
@@ -97,6 +110,7 @@ class SettingsTab:
 
     def _remove(self) -> dict[Any, Any]:
         try:
+            require_admin()
             self.desk.use(forget_model_settings(self.desk.settings))
         except SpecdeskError as error:
             return {self.answer: alert(error)}
@@ -108,7 +122,7 @@ class SettingsTab:
         return self._announce("Removed.")
 
     def _announce(self, heading: str, caveat: str = "") -> dict[Any, Any]:
-        status = self.desk.settings.model_status()
+        status = self.desk.settings.model_status(self.desk.login)
         log.info("The model's settings changed", model=status)
         return self._current() | {self.answer: _success(heading, status + caveat)}
 

@@ -61,7 +61,7 @@ class Accounts:
 
     def add(self, name: str, password: str | None, admin: bool = False) -> User:
         """Without a password, the account is a program's, and has only tokens."""
-        if not _NAME.fullmatch(name := _folded(name)):
+        if not _NAME.fullmatch(name := folded(name)):
             raise SpecdeskError(
                 f"{name[:LONGEST_NAME]!r} cannot be a user's name.",
                 f"Use up to {LONGEST_NAME} letters, digits and . @ + - _, with no space.",
@@ -79,7 +79,7 @@ class Accounts:
         raise NotFound("There is no such user.")
 
     def named(self, name: str) -> User:
-        if row := self._row(users.c.name == _folded(name), users.c.id != LOCAL_USER.id):
+        if row := self._row(users.c.name == folded(name), users.c.id != LOCAL_USER.id):
             return _user(row)
         raise NotFound(f"There is no user {name!r}.", "`specdesk user list` shows them.")
 
@@ -109,7 +109,7 @@ class Accounts:
 
     def check_password(self, name: str, password: str) -> User | None:
         """Takes as long for a name that does not exist as for a wrong password."""
-        row = self._row(users.c.name == _folded(name), ~users.c.disabled)
+        row = self._row(users.c.name == folded(name), ~users.c.disabled)
         hashed = (row and row.password_hash) or _decoy()
         try:
             with _hashing:
@@ -124,7 +124,7 @@ class Accounts:
         A name is only a label. It never links to an existing account, since some providers let
         people choose theirs.
         """
-        name = re.sub(r"[^\w.@+'-]+", "-", _folded(name)).strip(".@+'-")[: LONGEST_NAME - 6]
+        name = re.sub(r"[^\w.@+'-]+", "-", folded(name)).strip(".@+'-")[: LONGEST_NAME - 6]
         known = sa.select(users).where(users.c.issuer == issuer, users.c.subject == subject)
         with self._database.write() as connection:
             self._database.exclude_others(connection, _LOCK)
@@ -205,7 +205,7 @@ def _check_token_name(name: str, held: list[str]) -> None:
         raise Conflict(f"A user may have {MOST_TOKENS} tokens.", "Revoke one.")
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).strip().lower()
 
 

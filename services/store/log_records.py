@@ -96,7 +96,11 @@ class LogRecords:
 
     def newest_id(self, owner_id: str, servers_too: bool) -> int:
         """Changes when `latest` has something new."""
-        return max((record.id for record in self.latest(owner_id, servers_too, 2)), default=0)
+        newest = sa.select(sa.func.max(log_records.c.id))
+        owners = [owner_id, None] if servers_too else [owner_id]
+        with self._database.read() as connection:
+            ids = [connection.scalar(newest.where(log_records.c.owner_id == one)) for one in owners]
+        return max(filter(None, ids), default=0)
 
     def prune(self) -> None:
         jobless = ~sa.exists().where(jobs.c.id == log_records.c.job_id)

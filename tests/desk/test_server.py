@@ -10,6 +10,8 @@ from app import server
 from app.desk import open_desk
 from app.guard import refusal
 from utils.errors import SpecdeskError
+from utils.hosting import Hosting
+from utils.limits import FILE_BYTES
 
 
 def get(desk_url, path, **headers):
@@ -24,7 +26,7 @@ def get(desk_url, path, **headers):
 
 def test_health_answers(desk_url):
     status, body = get(desk_url, "/health")
-    assert (status, json.loads(body)) == (200, {"status": "ok"})
+    assert (status, json.loads(body)["status"]) == (200, "ok")
 
 
 @pytest.mark.parametrize("path", ["/", "/health", "/config"])
@@ -62,14 +64,18 @@ def test_the_users_other_files_are_not_served(desk_url, tmp_path):
 def test_the_page_sends_no_analytics_limits_uploads_and_publishes_no_api(desk_url):
     config = json.loads(get(desk_url, "/config")[1])
     assert config["analytics_enabled"] is False
-    assert config["max_file_size"] == server.FILE_BYTES
+    assert config["max_file_size"] == FILE_BYTES
     assert {event["api_visibility"] for event in config["dependencies"]} == {"private"}
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "office-server.invalid", ""])
-def test_any_address_but_loopback_is_refused(host):
-    with pytest.raises(SpecdeskError, match="no login"):
-        server.listen(host, 0)
+def test_any_address_but_loopback_is_refused_until_someone_can_sign_in(host, store):
+    with pytest.raises(SpecdeskError, match=r"no login.*specdesk user add"):
+        server.serve(host, 0)
+    store.accounts.add("ann", None)
+    assert server.needs_login(host, Hosting())
+    assert server.needs_login("127.0.0.1", Hosting(public_url="https://desk.invalid"))
+    assert not server.needs_login("127.0.0.1", Hosting())
 
 
 def test_a_busy_port_is_refused_when_asked_for_and_passed_over_otherwise(monkeypatch):

@@ -1,0 +1,1 @@
+"""Long work as durable jobs: submitted by `service`, supervised by `worker`, run by `runner`."""
