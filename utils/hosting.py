@@ -51,7 +51,7 @@ def load_hosting() -> Hosting:
     values, usual = read_variables(), Hosting()
 
     def whole(name: str, default: float, low: int, high: int = 1_000_000_000) -> int:
-        return int(read_number(values, f"SPECDESK_{name}", default, low, high))
+        return int(read_number(values, name, default, low, high))
 
     public_url = _public_url(values.get("SPECDESK_PUBLIC_URL", ""))
     largest = FILE_BYTES // MEGABYTE
@@ -59,15 +59,15 @@ def load_hosting() -> Hosting:
         broker_url=_broker_url(values),
         public_url=public_url,
         open_id=_open_id(values, public_url),
-        workers=whole("WORKERS", min(4, max(2, (os.cpu_count() or 1) // 2)), 1, 64),
-        lease=timedelta(seconds=whole("LEASE_SECONDS", usual.lease.seconds, 2, 3600)),
-        job_seconds=whole("JOB_SECONDS", usual.job_seconds, 1, 7 * 86400),
-        upload_bytes=whole("UPLOAD_MB", largest, 1, largest) * MEGABYTE,
-        storage_bytes=whole("STORAGE_MB", usual.storage_bytes // MEGABYTE, 1) * MEGABYTE,
-        queue_limit=whole("QUEUE_LIMIT", usual.queue_limit, 1),
-        user_queue_limit=whole("USER_QUEUE_LIMIT", usual.user_queue_limit, 1),
-        rate_limit=whole("RATE_LIMIT", usual.rate_limit, 1),
-        keep=timedelta(days=whole("KEEP_DAYS", 0, 0, 36500)) or None,
+        workers=whole("SPECDESK_WORKERS", min(4, max(2, (os.cpu_count() or 1) // 2)), 1, 64),
+        lease=timedelta(seconds=whole("SPECDESK_LEASE_SECONDS", usual.lease.seconds, 2, 3600)),
+        job_seconds=whole("SPECDESK_JOB_SECONDS", usual.job_seconds, 1, 7 * 86400),
+        upload_bytes=whole("SPECDESK_UPLOAD_MB", largest, 1, largest) * MEGABYTE,
+        storage_bytes=whole("SPECDESK_STORAGE_MB", usual.storage_bytes // MEGABYTE, 1) * MEGABYTE,
+        queue_limit=whole("SPECDESK_QUEUE_LIMIT", usual.queue_limit, 1),
+        user_queue_limit=whole("SPECDESK_USER_QUEUE_LIMIT", usual.user_queue_limit, 1),
+        rate_limit=whole("SPECDESK_RATE_LIMIT", usual.rate_limit, 1),
+        keep=timedelta(days=whole("SPECDESK_KEEP_DAYS", 0, 0, 36500)) or None,
     )
 
 
@@ -112,7 +112,7 @@ def _public_url(text: str) -> str:
 
 
 def _open_id(values: Mapping[str, str], public_url: str) -> OpenId | None:
-    names = [f"SPECDESK_OIDC_{name}" for name in ("ISSUER", "CLIENT_ID", "CLIENT_SECRET")]
+    names = ["SPECDESK_OIDC_ISSUER", "SPECDESK_OIDC_CLIENT_ID", "SPECDESK_OIDC_CLIENT_SECRET"]
     if not any(name in values for name in names):
         return None
     missing = [name for name in names if name not in values]

@@ -1,5 +1,6 @@
 """`specdesk doctor`: tries each part for real, and says what to do about one that fails."""
 
+import contextlib
 import platform
 import re
 import sys
@@ -119,11 +120,37 @@ def _model(settings: Settings) -> str:
     return f"{answered} {settings.model_status()} Set in: {settings.endpoint.source}."
 
 
+def _database(settings: Settings) -> str:
+    from services.store import migrations, open_store
+
+    with open_store(settings) as store:
+        users = len(store.accounts.everyone())
+        return f"{store.database}, schema {migrations.head()}. Accounts: {users}."
+
+
+def _workers(settings: Settings) -> str:
+    from app.jobs.broker import Broker
+    from services.store import open_store
+    from utils.hosting import load_hosting
+
+    hosting = load_hosting()
+    if not hosting.broker_url:
+        return f"The desk runs its jobs itself, {hosting.workers} at once."
+    with contextlib.closing(Broker(hosting.broker_url)) as broker, open_store(settings) as store:
+        broker.wake(0)
+        load = store.queue.load()
+    if not load.workers:
+        raise SpecdeskError("Redis answers, but no worker is running.", "Start `specdesk worker`.")
+    return f"{', '.join(load.workers)}. Jobs running: {load.running}; waiting: {load.queued}."
+
+
 # A check returns what it found, or raises a SpecdeskError that names the remedy.
 CHECKS: dict[str, Callable[[Settings], str]] = {
     "Python": _python,
     "Packages": _packages,
     "Data folder": _home,
+    "Database": _database,
+    "Workers": _workers,
     "Families": _families,
     "PDF": lambda _: _read_back(".pdf"),
     "Scans (OCR)": lambda _: _read_back(".png"),

@@ -56,13 +56,13 @@ class HistoryTab:
         gr.on([tab.select, timer.tick], self._show, view, self._listing, **quiet)
         words.change(self._find, [view, words], self._listing, trigger_mode="always_last", **quiet)
         outputs = [self._listing, opener.wanted]
-        self._listing.input(self._act, view, outputs, trigger_mode="multiple", **quiet)
+        self._listing.input(self._act_on_job, view, outputs, trigger_mode="multiple", **quiet)
 
     def _find(self, view: View, words: str | None) -> str:
         view.words, view.page = (words or "")[:200], 0
         return self._show(view)
 
-    def _act(self, view: View, event: gr.EventData) -> Updates:
+    def _act_on_job(self, view: View, event: gr.EventData) -> Updates:
         user_id, job_id = current_user().id, str(event.id)
         if event.action == "open":
             return {self._opener.wanted: self._opener.ask_for(job_id)}

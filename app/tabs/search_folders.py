@@ -41,8 +41,8 @@ class FoldersPane:
         if desk.login:
             tab.select(_for_administrators, outputs=[path, add], **quiet)
         timer.tick(self._show, outputs=listing, **quiet)
-        gr.on([path.submit, add.click], self._add, path, [path, fault, listing], **quiet)
-        listing.input(self._change, outputs=listing, **quiet)
+        gr.on([path.submit, add.click], self._add_folder, path, [path, fault, listing], **quiet)
+        listing.input(self._change_folder, outputs=listing, **quiet)
         if index.folders.read():  # They are watched from the start, whichever tab is open.
             desk.executor.keep_index()
 
@@ -59,7 +59,7 @@ class FoldersPane:
         values = {"status": status, "names": names, "admin": current_user().admin}
         return printable(render("search_folders.html", key=snapshot_prefix, **values))
 
-    def _add(self, typed: str) -> tuple[str, str, str]:
+    def _add_folder(self, typed: str) -> tuple[str, str, str]:
         path = typed.strip().strip('"')  # Explorer's "Copy as path" adds quotes.
         try:
             require_admin()
@@ -72,7 +72,7 @@ class FoldersPane:
             return typed, alert(error), self._show()
         return "", "", self._open()
 
-    def _change(self, event: gr.EventData) -> str:
+    def _change_folder(self, event: gr.EventData) -> str:
         folders = self._index.folders
         change = folders.remove if event.action == "remove" else folders.ask_again
         try:

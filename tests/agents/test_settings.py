@@ -89,7 +89,9 @@ def test_the_example_file_sets_no_model_and_names_every_variable(environment):
     example = (ROOT / ".env.example").read_text()
     Path(".env").write_text(example)
     assert environment().model_status() == "No model is set. Documents stay on this computer."
-    source = (ROOT / "utils" / "settings.py").read_text(encoding="utf-8")
+    source = "".join(
+        (ROOT / "utils" / f"{n}.py").read_text("utf-8") for n in ("settings", "hosting")
+    )
     names = r"\b(?:AZURE|OPENAI|SPECDESK|EVERYTHING)_[A-Z_]+"
     assert set(re.findall(f'"({names})"', source)) == set(re.findall(names, example))
 
