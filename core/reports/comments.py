@@ -1,7 +1,7 @@
 """The numbered comments in words, the same for the marked-up PDF, the letter and the workbook."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from core.reports.table import crowded_files, is_only_near
 from core.reports.wording import ALL_UNITS, OPEN, ROLES, STATUSES, one_line, sentence, shorten, who
@@ -140,19 +140,24 @@ def _references(comment: Comment, crowded: set[str]) -> Iterator[str]:
     finding = comment.findings[0]
     for side in _SIDES:
         if required := getattr(finding, side):
-            yield _reference(ROLES[side], required, required.file in crowded)
+            # A clause's "1 inch" means little without its sentence.
+            quoted = side == "spec" and len(required.quote) <= _LONGEST_VALUE
+            said = replace(required, value=f"“{required.quote}”") if quoted else required
+            yield _reference(ROLES[side], said, required.file in crowded)
         for revision in (own for own in finding.revisions if own.side == side):
             was = f"revised it from {_short(revision.was.value)}" if revision.was else "added it"
             yield one_line(f"{revision.addendum} {was}")
     for place in comment.places[:1]:
         pages = list(dict.fromkeys(str(p.page) for p in comment.places if p.page))
         role = "Nearest in the submittal" if is_only_near(finding) else "Submitted"
+        label = place.label.split(" / ")[-1] if len(place.quote.split()) < 4 else ""
+        own = replace(place, label=label)
         also = f"; also p. {shorten(', '.join(pages[1:]), 60)}" if pages[1:] else ""
-        yield _reference(role, place, place.file in crowded, labelled=False) + also
+        yield _reference(role, own, place.file in crowded) + also
 
 
-def _reference(role: str, evidence: Evidence, named: bool, labelled: bool = True) -> str:
-    place, value = where(evidence, named, labelled), _short(evidence.value)
+def _reference(role: str, evidence: Evidence, named: bool) -> str:
+    place, value = where(evidence, named), _short(evidence.value)
     return f"{role}: {f'{value} ({place})' if place and value else value or place}"
 
 
@@ -186,7 +191,7 @@ def _gather(comment: Comment, crowded: set[str], partly_met: set[str]) -> None:
     if comment.kind == "values":
         comment.title, comment.text = (
             "Scheduled values not shown",
-            "State each of these for the unit submitted:",
+            "The submittal does not clearly show these. State each for the unit submitted:",
         )
     elif comment.kind == "clauses":
         comment.title = one_line(f"Specification {article_of(findings[0])}")

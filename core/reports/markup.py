@@ -16,13 +16,15 @@ _STYLE = f"""
 body {{ margin: 0; font-family: sans-serif; font-size: 9.5px; line-height: 1.3; }}
 p, ul {{ margin: 0; }}
 h1 {{ font-size: 17px; color: #1f3a5f; margin: 0 0 6px; }}
-h2 {{ font-size: 11.5px; color: #1f3a5f; margin: 12px 0 2px; }}
-h3 {{ font-size: 10px; margin: 7px 0 1px; padding-top: 5px; border-top: 0.5px solid #cdd3db; }}
+h2 {{ font-size: 11.5px; color: #1f3a5f; margin: 0 0 2px; }}
+h3 {{ font-size: 10px; margin: 0 0 1px; padding-top: 5px; border-top: 0.5px solid #cdd3db; }}
 .own {{ margin-left: 16px; }}
 ul {{ padding-left: 28px; }}
 .reference {{ margin-left: 16px; font-size: 8px; color: #525b68; }}
 .stamp {{ border: 1.5px solid {_RED}; padding: 5px 7px; color: {_RED}; font-size: 8.5px; }}
 .stamp {{ background-color: white; }}
+.strip {{ padding: 0 4px; border-width: 1px; font-size: 7.5px; text-align: center; }}
+.footer {{ font-size: 7.5px; color: #5f6b7a; }}
 .stamp .top {{ font-size: 10px; font-weight: bold; text-align: center; }}
 .stamp .chosen {{ font-weight: bold; }}
 .stamp .small {{ font-size: 6.3px; line-height: 1.2; margin: 3px 0; }}
@@ -39,12 +41,16 @@ def markup_plan(review: Review, firm: Firm, drawn: Sequence[str]) -> dict[str, A
         "author": one_line(latest.by if latest else firm.reviewer or firm.name or "Specdesk"),
         "marks": [mark for comment in comments for mark in _marks(comment)],
         "style": _STYLE,
-        "stamps": [_stamp(review, firm, short) for short in (False, True)],
+        "stamps": [
+            (_stamp(review, firm, short=False), 230),
+            (_stamp(review, firm, short=True), 190),
+            (_strip(review, firm), 440),
+        ],
         "stamp_text": "\n".join(
             filter(None, (firm.name, _action(review, firm), _signature(review), firm.wording))
         ),
         "heading": "".join(_heading(review, drawn)),
-        "comments": "".join(_comments(review, comments)),
+        "comments": list(_comments(review, comments)),
         "footer": _text(shorten(wording.submittal_name(review) or wording.title(review), 90)),
     }
 
@@ -103,6 +109,12 @@ def _stamp(review: Review, firm: Firm, short: bool) -> str:
     return f'<div class="stamp">{"".join(lines)}</div>'
 
 
+def _strip(review: Review, firm: Firm) -> str:
+    """For the margin of a page that is full."""
+    said = f"<b>{_text(_action(review, firm).upper())}</b> · {_text(_signature(review))}"
+    return f'<div class="stamp strip">{said} · Full stamp on the comment page.</div>'
+
+
 def _heading(review: Review, drawn: Sequence[str]) -> Iterator[str]:
     yield "<h1>Review comments</h1>"
     tags = ", ".join(u.tag for u in review.units if u.tag and u.chosen_by != "not_submitted")
@@ -121,6 +133,7 @@ def _heading(review: Review, drawn: Sequence[str]) -> Iterator[str]:
 
 
 def _comments(review: Review, comments: Sequence[Comment]) -> Iterator[str]:
+    """Blocks, each of which is kept on one page if it can be."""
     for remark in (review.signed.comment if review.signed else "", wording.governing(review)):
         if remark:
             yield f"<p>{_text(remark)}</p>"
@@ -129,9 +142,9 @@ def _comments(review: Review, comments: Sequence[Comment]) -> Iterator[str]:
     for comment in comments:
         colour = _COLOURS.get(comment.kind, _BLUE)
         number = f'<span style="color: {colour}">{comment.number}.</span>'
-        yield f'<h3>{number} {_text(comment.heading)}</h3><p class="own">{_text(comment.text)}</p>'
-        yield _bullets(comment.items)
-        yield from (f'<p class="reference">{_text(line)}</p>' for line in comment.references)
+        said = f'<h3>{number} {_text(comment.heading)}</h3><p class="own">{_text(comment.text)}</p>'
+        cited = (f'<p class="reference">{_text(line)}</p>' for line in comment.references)
+        yield said + _bullets(comment.items) + "".join(cited)
     if decided := unremarked_decisions(review):
         yield f"<h2>Settled by the reviewer</h2>{_bullets(decided)}"
 

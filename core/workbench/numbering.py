@@ -22,6 +22,7 @@ Kind = Literal[
 """In the order of the letter. Each of the last four gathers several findings into a list."""
 
 GATHERED: tuple[Kind, ...] = ("not_submitted", "values", "clauses", "items")
+_POINTED = re.compile(r"oversiz|another basis|rated at|differs from|is a range")
 _ARTICLE = re.compile(r".*?\d+\.\d+|[^.]*")
 
 
@@ -69,7 +70,9 @@ def _unanswered(finding: Finding, absent: bool) -> Kind | None:
     if absent:
         return "not_submitted"
     if finding.schedule:
-        return "values" if finding.status == "not_shown" else "question"
+        # The other doubts are about our reading, and mean nothing to a contractor.
+        pointed = finding.topic in ("model", "manufacturer") or _POINTED.search(finding.reason)
+        return "question" if finding.status == "review" and pointed else "values"
     return "clauses" if finding.spec else "question"
 
 

@@ -11,10 +11,11 @@ from core.reports.press.placing import Paper
 
 LETTER = pymupdf.paper_rect("letter")
 _TEXT_AREA = Rect(54, 54, 558, 732)
-_STAMP_WIDTH = 230
-_MOST_INK = 0.01
-"""Under a stamp. Where no place on the first page is as blank, the short stamp goes there."""
-_MOST_COMMENT_PAGES = 5000
+_TINT = (1, 0.93, 0.3)
+_MOST_INK = 0.002
+"""Under a stamp. Where no place on the first page is as blank, a smaller stamp goes there."""
+_MOST_PAGES_OF_A_BLOCK = 500
+_GAP = 7
 _TURNS = {0: "1 0 0 1", 90: "0 1 -1 0", 180: "-1 0 0 -1", 270: "0 -1 1 0"}
 
 
@@ -32,10 +33,10 @@ def mark_up(files: list[File], plan: dict[str, Any]) -> bytes:
     for serial, (index, mark) in enumerate(marks):
         _mark(document[index], papers[index], mark, plan["author"], f"specdesk-{serial}")
         outline.append([2, mark["subject"], index + 1])
-    stamps = [_typeset(html, plan["style"]) for html in plan["stamps"]]
-    document.insert_pdf(_comment_pages(plan, stamps[0][0].rect.height))
+    stamps = [_typeset(html, plan["style"], width) for html, width in plan["stamps"]]
+    document.insert_pdf(_comment_pages(plan, stamps[0][0].rect))
     first = document[submitted]
-    corner = Rect(_TEXT_AREA.x1 - _STAMP_WIDTH, _TEXT_AREA.y0, _TEXT_AREA.x1, 0)
+    corner = Rect(_TEXT_AREA.x1 - stamps[0][0].rect.width, _TEXT_AREA.y0, _TEXT_AREA.x1, 0)
     corner.y1 = corner.y0 + stamps[0][0].rect.height
     first.show_pdf_page(corner, stamps[0], 0)
     if submitted:
@@ -58,17 +59,22 @@ def _mark(page: pymupdf.Page, paper: Paper, mark: dict[str, Any], author: str, n
     """Boxes are as displayed, and annotations live on the page before its rotation."""
     scale, colour, text = paper.scale, mark["colour"], str(mark["number"])
     if mark["box"]:
-        box = (Rect(mark["box"]) + (-3, -2.5, 3, 2.5)) & paper.rect  # noqa: RUF005
+        box = (Rect(mark["box"]) + (-3, -2, 3, 2)) & paper.rect  # noqa: RUF005
         annotation = page.add_rect_annot(box * page.derotation_matrix)
-        annotation.set_border(width=1.2 * scale**0.5)
+        annotation.set_border(width=2 * scale**0.5)
+        # The tint tells our box from a red rule or the vendor's own box. It is also translucent,
+        # for editors that drop the blend mode when they redraw it.
+        annotation.set_colors(fill=_TINT)
+        annotation.set_opacity(0.6)
+        annotation.set_blendmode(pymupdf.PDF_BM_Multiply)
     else:
         box = paper.take(paper.beside(Rect(18, 18, 19, 38), 20, 20))
         annotation = page.add_text_annot((box * page.derotation_matrix).tl, mark["text"], "Comment")
     annotation.set_colors(stroke=colour)
     _sign(annotation, author, mark["subject"], name, mark["text"])
     annotation.update()
-    size = 9 * scale**0.5
-    place = paper.beside(box, size * (0.6 * len(text) + 0.9), size * 1.12)
+    size = max(6.5, min(9 * scale**0.5, box.height - 5))
+    place = paper.beside(box, size * (0.6 * len(text) + 0.6), size * 1.12)
     label = page.add_freetext_annot(
         place * page.derotation_matrix,
         text,
@@ -92,14 +98,14 @@ def _sign(annotation: pymupdf.Annot, author: str, subject: str, name: str, text:
         document.xref_set_key(annotation.xref, key, pymupdf.get_pdf_str(value))
 
 
-def _typeset(html: str, style: str) -> pymupdf.Document:
+def _typeset(html: str, style: str, width: float) -> pymupdf.Document:
     """The stamp, on a page of its own size."""
     story = pymupdf.Story(html, user_css=style)
-    height = Rect(story.place(Rect(0, 0, _STAMP_WIDTH, 700))[1]).y1 + 2
+    height = Rect(story.place(Rect(0, 0, width, 700))[1]).y1 + 2
     story.reset()
-    content, page = io.BytesIO(), Rect(0, 0, _STAMP_WIDTH, height)
+    content, page = io.BytesIO(), Rect(0, 0, width, height)
     writer = pymupdf.DocumentWriter(content)
-    story.place(Rect(0, 0, _STAMP_WIDTH, 700))
+    story.place(Rect(0, 0, width, 700))
     story.draw(writer.begin_page(page))
     writer.end_page()
     writer.close()
@@ -112,33 +118,49 @@ def _compact(content: io.BytesIO) -> pymupdf.Document:
     return document
 
 
-def _comment_pages(plan: dict[str, Any], stamp_height: float) -> pymupdf.Document:
-    content = io.BytesIO()
-    writer = pymupdf.DocumentWriter(content)
-    heading, comments = (
-        pymupdf.Story(plan[part], user_css=plan["style"]) for part in ("heading", "comments")
-    )
-    area = Rect(_TEXT_AREA)
-    for number in range(1, _MOST_COMMENT_PAGES):
-        device = writer.begin_page(LETTER)
-        if number == 1:
-            filled = heading.place(Rect(area.x0, area.y0, area.x1 - _STAMP_WIDTH - 14, 560))[1]
-            heading.draw(device)
-            area.y0 = max(Rect(filled).y1, area.y0 + stamp_height) + 8
-        more, _ = comments.place(area)
-        comments.draw(device)
-        footer = pymupdf.Story(
-            f"{plan['footer']} · Comments, page {number}",
-            user_css="* {font: 7.5px sans-serif; color: #5f6b7a}",
-        )
-        footer.place(Rect(area.x0 - 8, 742, area.x1, 780))
-        footer.draw(device)
-        writer.end_page()
-        area = Rect(_TEXT_AREA)
-        if not more:
-            break
-    writer.close()
-    return _compact(content)
+class _CommentPages:
+    def __init__(self, style: str, footer: str) -> None:
+        self._style, self._footer, self._count = style, footer, 0
+        self._content = io.BytesIO()
+        self._writer = pymupdf.DocumentWriter(self._content)
+        self._begin_page()
+
+    def put(self, html: str, right: float = _TEXT_AREA.x1) -> None:
+        """A block that does not fit starts a new page, unless much of this one is still blank."""
+        story = pymupdf.Story(html, user_css=self._style)
+        for _ in range(_MOST_PAGES_OF_A_BLOCK):
+            room = _TEXT_AREA.y1 - self.top
+            area = Rect(_TEXT_AREA.x0, self.top, right, _TEXT_AREA.y1)
+            more, filled = story.place(area) if room > _GAP else (True, area)
+            if not more or room > _TEXT_AREA.height / 3:
+                story.draw(self._device)
+            if not more:
+                self.top = Rect(filled).y1 + _GAP
+                return
+            self._writer.end_page()
+            self._begin_page()
+
+    def finish(self) -> pymupdf.Document:
+        self._writer.end_page()
+        self._writer.close()
+        return _compact(self._content)
+
+    def _begin_page(self) -> None:
+        self._device, self.top = self._writer.begin_page(LETTER), _TEXT_AREA.y0
+        self._count += 1
+        said = f'<p class="footer">{self._footer} · Comments, page {self._count}</p>'
+        footer = pymupdf.Story(said, user_css=self._style)
+        footer.place(Rect(_TEXT_AREA.x0, 748, _TEXT_AREA.x1, 780))
+        footer.draw(self._device)
+
+
+def _comment_pages(plan: dict[str, Any], stamp: Rect) -> pymupdf.Document:
+    pages = _CommentPages(plan["style"], plan["footer"])
+    pages.put(plan["heading"], right=_TEXT_AREA.x1 - stamp.width - 14)
+    pages.top = max(pages.top, _TEXT_AREA.y0 + stamp.height + 2 * _GAP)
+    for block in plan["comments"]:
+        pages.put(block)
+    return pages.finish()
 
 
 def _stamp(

@@ -8,7 +8,7 @@ from pymupdf import Rect
 _CELLS = 400
 """Along the page's longer side."""
 _DARKNESS = bytes(0 if grey > 235 else 1 for grey in range(256))
-_MARGIN = 12
+_MARGIN = 7
 
 
 class Paper:
@@ -54,12 +54,13 @@ class Paper:
     def blankest(self, width: float, height: float) -> Rect:
         """Of equally blank places, the lowest and furthest to the right."""
         xs, ys = self._steps(self.rect.width - width), self._steps(self.rect.height - height)
+        clear = Rect(-1, -1, 1, 1) * min(8, height / 6)
         rects = (Rect(x, y, x + width, y + height) for y in ys for x in xs)
-        return min(rects, key=lambda rect: round(self.ink(rect + (-4, -4, 4, 4)), 3))  # noqa: RUF005
+        return min(rects, key=lambda rect: round(self.ink(rect + clear), 3))
 
     def _steps(self, room: float) -> Iterable[float]:
-        margin = min(2 * _MARGIN * self.scale, max(0, room / 2))
-        return [room - margin - step * (room - 2 * margin) / 30 for step in range(31)]
+        margin = min(_MARGIN * self.scale, max(0, room / 2))
+        return [room - margin - step * (room - 2 * margin) / 48 for step in range(49)]
 
     def _inside(self, x: float, y: float, width: float, height: float) -> Rect:
         x, y = max(0, min(x, self.rect.width - width)), max(0, min(y, self.rect.height - height))
