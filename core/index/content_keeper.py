@@ -16,6 +16,7 @@ from core.index.database import IndexDamaged
 from core.index.folders import Folders
 from core.index.folding import encode
 from core.index.matching import match_extensions
+from core.index.memory import release_freed_memory
 from core.index.results import Entry
 from core.index.store import NameStore, Root, RootView, Segment
 from core.index.table import path_keys
@@ -72,6 +73,7 @@ class ContentKeeper:
                     spent = time.thread_time()
                     settled = state if self._work(state) else None
                     worked_at = time.monotonic()
+                    release_freed_memory()
                     # Planning over a million files must not take a core whenever one changes.
                     self._stop.wait(min(REPLAN_SECONDS, 4 * (time.thread_time() - spent)))
                 elif time.monotonic() - worked_at > IDLE_SECONDS:

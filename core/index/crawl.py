@@ -49,11 +49,13 @@ def list_folder(folder: str) -> Children:
                 status = os.stat_result((kind, *[0] * 9))
                 numbers += [0] * 4
             names.append(child.name)
-            if stat.S_ISDIR(status.st_mode):
+            if stat.S_ISREG(mode := status.st_mode):
+                continue
+            if stat.S_ISDIR(mode):
                 numbers[-4] = -1
                 if not is_junction(status):
                     children.subfolders.append((f"{folder}{child.name}{os.sep}", status))
-            elif child.is_symlink() and os.path.isdir(folder + child.name):  # noqa: PTH112
+            elif stat.S_ISLNK(mode) and os.path.isdir(folder + child.name):  # noqa: PTH112
                 numbers[-4] = -1
     return children
 

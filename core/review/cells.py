@@ -89,7 +89,23 @@ def cell_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure
         )
     pieces = _unpack(path, text, vocabulary)
     measures = [m for label, piece in pieces for m in _piece(label, piece, vocabulary)]
-    return _top_speed(measures)
+    return _top_speed(_with_shared_unit(measures))
+
+
+def _with_shared_unit(measures: list[Measure]) -> list[Measure]:
+    """Of "144 / 96 MBH" under "high/low", the unit is that of both."""
+    if not measures or not (last := measures[-1]).meaning.unit_printed:
+        return measures
+    return [
+        replace(
+            measure,
+            meaning=replace(measure.meaning, unit=last.meaning.unit, unit_printed=True),
+            quantity=replace(measure.quantity, unit=last.quantity.unit),
+        )
+        if measure.key and measure.key == last.key and not measure.meaning.unit_printed
+        else measure
+        for measure in measures
+    ]
 
 
 def _is_by_speed(path: Path, text: str, vocabulary: Vocabulary) -> bool:

@@ -30,7 +30,7 @@ _BARE_NUMBER = re.compile(r"-?\d*\.?\d+\"?|\d/\d\"?")
 _ACOUSTIC = re.compile(r"sound|noise|octave|insertion|\bhz\b|\b(?:pwl|lw|lp)\b", re.I)
 _ABBREVIATED = re.compile(r"\b([A-Za-z]{3,7})\.|\b([A-Za-z]{7,})\b")
 _LIMIT_WORDS: dict[str, Limit] = {"minimum": "at_least", "maximum": "at_most"}
-_UNIT_START = re.compile(r"(?<![A-Za-z0-9/°-])[A-Za-z°%\"']")
+_UNIT_START = re.compile(r"(?<![A-Za-z0-9/°-])(?<!\b[A-Za-z]\.)[A-Za-z°%\"']")
 
 
 @dataclass(frozen=True, slots=True)

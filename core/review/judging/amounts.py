@@ -118,7 +118,9 @@ def _is_free_to(key: str, wanted: str, dossier: Dossier) -> bool:
     """Whether a figure that may be another quantity can be taken for the one that is missing."""
     if key in _SIDES and not all(map(dossier.facts.get, ("width", "height"))):
         return False  # Beside a width and a height, one maker's length is another's depth.
-    return key not in (*_SIDES, "ambient", "dry_weight") or wanted not in dossier.facts
+    return (
+        key not in (*_SIDES, "ambient", "dry_weight", "connection") or wanted not in dossier.facts
+    )
 
 
 def _stands_in(required: Measure, submitted: Measure) -> bool:
@@ -216,11 +218,7 @@ def _decide(required: Measure, fits: list[Fit], dossier: Dossier, scheduled: boo
     tied = [f.fact for f in fits if f.score >= fits[0].score - _TIE]
     tied = _narrowed(tied, [f.fact for f in fits[len(tied) :]])
     best = tied[0]
-    if required.meaning.attribute is None and required.quantity.unit is None:
-        # A schedule that prints no unit means the one that the trade uses for that label.
-        required = replace(
-            required, quantity=replace(required.quantity, unit=best.measure.quantity.unit)
-        )
+    required = _in_its_unit(required, best.measure)
     if dossier.candidates and any(f.statement.models or f.statement.page_models for f in tied):
         alike = tied + [f.fact for f in fits if f.fact.statement.path == best.statement.path]
         if any(not best.measure.quantity.near(f.measure.quantity, 1e-6) for f in alike):
@@ -244,6 +242,15 @@ def _decide(required: Measure, fits: list[Fit], dossier: Dossier, scheduled: boo
             f"{best.measure.value} is so far from {required.value} that it may be another quantity or unit.",
         )
     return _on(best, *results[0])
+
+
+def _in_its_unit(required: Measure, submitted: Measure) -> Measure:
+    """A schedule that prints no unit means the submittal's, where the usual one makes no sense."""
+    if required.meaning.unit_printed or not submitted.meaning.unit_printed:
+        return required
+    if required.quantity.unit and not is_implausible(required, submitted):
+        return required
+    return replace(required, quantity=replace(required.quantity, unit=submitted.quantity.unit))
 
 
 def _narrowed(tied: list[Fact], others: list[Fact]) -> list[Fact]:

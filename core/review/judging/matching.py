@@ -40,6 +40,8 @@ def _fit_kind(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
         fit.score -= 0 if found.terms.isdisjoint(_TOLERATED) else 1
     if submitted.quantity.text.endswith("#") and found.near_words and not found.named:
         return False  # 125# is a flange's class.
+    if found.unit and found.unit.name == "boiler hp" and wanted.unit is not found.unit:
+        fit.score -= 1  # It is a rounded size.
     if wanted.attribute and wanted.attribute.whole and found.near_words - wanted.terms:
         fit.score -= 0.3
     if wanted.attribute and wanted.attribute.prefers & found.terms:

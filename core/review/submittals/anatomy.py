@@ -43,6 +43,10 @@ def _column(rows: Sequence[Row], column: int) -> list[str]:
     return [text for row in rows if (text := text_of(row[column]))]
 
 
+def _has_figures(rows: Sequence[Row]) -> bool:
+    return sum(is_numeric(text_of(cell)) for row in rows for cell in filled(row)) > 2
+
+
 def _ends_pairs(row: Row) -> bool:
     return sum(text_of(cell).endswith(":") for cell in filled(row)) > 1
 
@@ -96,12 +100,21 @@ class Anatomy:
                 and (
                     ((titled or _ends_pairs(rows[index - 1])) and all(c.bold for c in cells[1:]))
                     or (self._language.model_heading.search(texts[0]) and len(texts[0]) < 20)
+                    or (
+                        self._name_quantities(texts[1:])
+                        and _has_figures(rows[index + 1 : index + 2])
+                    )
                 )
             ):
                 yield rows[start : index - titled]
                 start, numbers = index - titled, False
             numbers = numbers or sum(map(is_numeric, texts[1:])) > len(texts) / 3
         yield rows[start:]
+
+    def _name_quantities(self, texts: Sequence[str]) -> bool:
+        """Whether a row is a new header: most of its cells name a different quantity each."""
+        named = {self._vocabulary.meaning((text,)).attribute for text in texts if len(text) < 30}
+        return len(named - {None}) > max(2, 0.6 * len(texts))
 
     def _is_tag_banner(self, text: str) -> bool:
         label, _, value = text.partition(": ")

@@ -174,7 +174,9 @@ class _SheetReader:
             ]
         starts = [now for before, now in pairwise([(0, []), *declared]) if now[1] != before[1]]
         if len(starts) < 2 or any(b[0] - a[0] < _SHORTEST_RUN for a, b in pairwise(starts)):
-            return [(0, list(dict.fromkeys(tag for _, tags in declared for tag in tags)))]
+            # A caption with one tag does not claim a page whose table lists several.
+            tabled = [tag for s in statements if declared and s.path == ("Tag",) for tag in s.tags]
+            return [(0, list(dict.fromkeys([*(t for _, tags in declared for t in tags), *tabled])))]
         return starts
 
     def _stamped(self, text: str, page: Page) -> list[str]:

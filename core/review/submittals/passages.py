@@ -188,7 +188,7 @@ class PassageReader:
             if not self._language.offered_heading.search(p) or "optional" in p.lower()
         )
         supply = supply_of(f"{label}: {value}", heading, self._language)
-        short = len(value.split()) <= _LONGEST_VALUE
+        short = len(value.split()) <= _LONGEST_VALUE or len(re.findall("[A-Za-z]{3,}", value)) < 3
         return Statement(
             (*path, label), value.rstrip(".") if short else value, place, not short, supply
         )

@@ -1,0 +1,142 @@
+"""Data sheets whose layout, not their words, says what a value belongs to."""
+
+import pymupdf
+
+from tests.review.builders import pick, read, review
+from tests.review.samples import expect, judged, schedule_of, sheet_of
+
+
+def drawn(tmp_path, texts, lines=()):
+    """A page of `(x, y, text)`, where a star makes the text bold."""
+    with pymupdf.open() as pdf:
+        page = pdf.new_page()
+        for x, y, text in texts:
+            font = "hebo" if text.startswith("*") else "helv"
+            page.insert_text((x, y), text.lstrip("*"), fontname=font, fontsize=9)
+        for start, end in lines:
+            page.draw_line(start, end)
+        pdf.save(tmp_path / "sheet.pdf")
+    return read(tmp_path / "sheet.pdf")
+
+
+def test_labels_that_differ_from_their_values_only_in_weight_are_read_in_pairs(tmp_path):
+    rows = [
+        ("Unit tag", "AHU-1", "Model", "AX-100"),
+        ("Supply air", "9,000 cfm", "Outside air", "2,000 cfm"),
+        ("Shipping weight", "4,100 lb", "Operating weight", "4,650 lb"),
+        ("Overall length", "180 in", "Air blender", "None"),
+    ]
+    texts = []
+    for index, row in enumerate(rows):
+        for x, label, value in ((150, *row[:2]), (380, *row[2:])):
+            width, y = pymupdf.get_text_length(label, "helv", 9), 100 + 13 * index
+            texts += [(x - 4 - width, y, label), (x, y, f"*{value}")]
+    schedule = schedule_of("OA CFM = 2000; OPER. WT = 4500; AIR BLENDER = YES", "air handling unit")
+    result = review(schedule, drawn(tmp_path, texts), None, "air handling unit")
+    assert pick(result, "OA CFM").status == "complies"
+    assert pick(result, "OPER. WT").submitted.value == "4,650 lb"
+    assert pick(result, "OPER. WT").status == pick(result, "AIR BLENDER").status == "deviates"
+
+
+def test_a_cell_that_holds_a_form_is_read_line_by_line_under_its_heading(tmp_path):
+    texts = [(60, 70, "Tag: AHU-1"), (60, 112, "*Supply fan"), (310, 112, "*Return fan")]
+    for x, values in (
+        (60, ("9,000 cfm", "3.0 in wg", "10 hp")),
+        (310, ("8,000 cfm", "1.0 in wg", "5 hp")),
+    ):
+        for index, pair in enumerate(zip(("Airflow", "Static", "Motor"), values, strict=True)):
+            texts += [(x, 135 + 14 * index, pair[0]), (x + 100, 135 + 14 * index, f": {pair[1]}")]
+    lines = [((50, y), (550, y)) for y in (100, 118, 175)]
+    lines += [((x, 100), (x, 175)) for x in (50, 300, 550)]
+    schedule = schedule_of("SUPPLY FAN HP = 10; RETURN FAN HP = 7.5", "air handling unit")
+    result = review(schedule, drawn(tmp_path, texts, lines), None, "air handling unit")
+    assert pick(result, "SUPPLY FAN HP").status == "complies"
+    assert pick(result, "RETURN FAN HP").submitted.value == "5 hp"
+
+
+def test_a_centred_heading_governs_the_short_lines_at_the_margin(tmp_path):
+    texts = [
+        (50, 70, "Tag: CH-1"),
+        (280, 100, "*Not Included"),
+        (50, 118, "- Flow switch"),
+        (50, 131, "- Rigging"),
+    ]
+    schedule = schedule_of("FLOW SWITCH = YES", "chiller")
+    result = review(schedule, drawn(tmp_path, texts), None, "chiller")
+    assert pick(result, "FLOW SWITCH").status == "deviates"
+
+
+def test_the_ticked_one_of_several_boxes_in_a_line_counts():
+    line = "Relief valve: ☐ 30 psi ☒ 50 psi ☐ 80 psi"
+    expect(judged("RELIEF VALVE (PSI) = 50", line), "complies")
+    expect(judged("RELIEF VALVE (PSI) = 30", line), "deviates")
+
+
+def test_by_others_holds_only_for_its_own_part_of_a_list():
+    sheet = sheet_of("# Included") + "Flow switch; alarm bell by others for field wiring; gauges"
+    result = review(schedule_of("FLOW SWITCH = YES; ALARM BELL = YES"), sheet, None, "boiler")
+    assert pick(result, "FLOW SWITCH").status == "complies"
+    assert pick(result, "ALARM BELL").status == "deviates"
+
+
+def test_a_cross_under_available_options_is_only_an_offer():
+    sheet = sheet_of("# Available Options") + "Item | Factory\nFlow switch | X\nAlarm bell | X"
+    expect(review(schedule_of("FLOW SWITCH = YES"), sheet, None, "boiler"), "not_shown")
+
+
+def test_an_exchangers_hot_side_is_the_one_that_enters_hotter():
+    sheet = sheet_of("# Duty", "heat exchanger") + (
+        "Item | Side 1 | Side 2\nInlet temperature (°F) | 45 | 58\nPressure drop (psi) | 9.5 | 7.5"
+    )
+    schedule = schedule_of("HOT SIDE PD (PSI) = 7; COLD SIDE PD (PSI) = 10", "heat exchanger")
+    result = review(schedule, sheet, None, "heat exchanger")
+    assert pick(result, "HOT SIDE").submitted.value == "7.5 psi"
+    assert pick(result, "COLD SIDE").status == "complies"
+
+
+def test_the_scheduled_static_pressure_picks_a_fan_tables_column():
+    sheet = sheet_of("# Performance", "exhaust fan") + (
+        "Model | Data | Static pressure (in. wg) | < | <\n^ | ^ | 0.125 | 0.25 | 0.5\n"
+        "AX-100 | CFM | 520 | 470 | 380\nAX-200 | CFM | 900 | 850 | 700"
+    )
+    schedule = schedule_of("CFM = 500; SP (IN WG) = 0.5", "exhaust fan")
+    finding = pick(review(schedule, sheet, None, "exhaust fan"), "CFM")
+    assert (finding.status, finding.submitted.quote) == ("deviates", "380")
+
+
+def test_the_pieces_of_a_catalogue_number_pick_a_row_and_a_column():
+    sheet = """
+        # Wall Pack
+        Type: L1
+        Catalog number: WP P2 40K
+        # Performance
+        Package | 30K Lumens | 40K Lumens
+        P1 | 1,900 | 2,000
+        P2 | 2,900 | 3,100
+    """
+    result = review(
+        "LUMINAIRE SCHEDULE |\nTYPE | LUMENS | CRI\nL1 | 3000 | 80", sheet, None, "luminaire"
+    )
+    assert (pick(result, "LUMENS").status, pick(result, "LUMENS").submitted.quote) == (
+        "complies",
+        "3,100",
+    )
+
+
+def test_units_in_one_table_are_parted_at_their_tags():
+    sheet = "Tag: P-1 |\nFlow | 100 gpm\nHead | 50 ft\nSpeed | 1750 rpm\nMotor | 3 hp\n"
+    sheet += sheet.replace("P-1", "P-2").replace("100", "200")
+    result = review(
+        "PUMP SCHEDULE |\nTAG | GPM | HP\nP-1 | 100 | 3\nP-2 | 200 | 3", sheet, None, "pump"
+    )
+    assert {finding.status for finding in result.findings} == {"complies"}
+
+
+def test_a_density_is_no_weight():
+    expect(judged("MASS (KG) = 260", "Density: 1000 kg/m³", equipment="pump"), "not_shown")
+
+
+def test_a_taller_curb_is_asked_for_not_forbidden():
+    expect(
+        judged('CURB HEIGHT = 18"', "Roof curb height: 12 in", equipment="exhaust fan"), "deviates"
+    )
