@@ -101,6 +101,7 @@ def _with_shared_unit(measures: list[Measure]) -> list[Measure]:
             measure,
             meaning=replace(measure.meaning, unit=last.meaning.unit, unit_printed=True),
             quantity=replace(measure.quantity, unit=last.quantity.unit),
+            value=f"{measure.value} {last.value.lstrip('0123456789.,/ ')}",
         )
         if measure.key and measure.key == last.key and not measure.meaning.unit_printed
         else measure
@@ -116,25 +117,20 @@ def _is_by_speed(path: Path, text: str, vocabulary: Vocabulary) -> bool:
 
 
 def _top_speed(measures: list[Measure]) -> list[Measure]:
-    """Of "640 / 500 / 360" under one label, the first is the rating and the last the minimum."""
-    first = measures[0].meaning if measures else None
-    if (
-        len(measures) < 3
-        or not first
-        or not first.attribute
-        or "extreme" not in first.attribute.facets
-    ):
+    """Of "640 / 500 / 360" under one label, the highest is the rating and the lowest the minimum."""
+    first = measures[0].meaning if measures[1:] else None
+    if not first or not first.attribute or "extreme" not in first.attribute.facets:
         return measures
-    if (
-        any(measure.meaning is not first for measure in measures)
-        or "extreme" in first.facets
-        and len(first.facets["extreme"]) == 1
-        and first.limit
-    ):
+    if any((m.key, m.meaning.facets) != (first.attribute.key, first.facets) for m in measures):
         return measures
-    lowest, *_, highest = sorted(measures, key=lambda measure: measure.quantity.high)
+    lowest, *between, highest = sorted(measures, key=lambda measure: measure.quantity.high)
+    # Two figures are a burner's stages only if far apart; near ones are for two voltages.
+    is_fired = first.attribute.key == "heat_input" or "heating" in first.facets.get("duty", ())
+    staged = is_fired and highest.quantity.high > 1.2 * lowest.quantity.high
+    if not (between or staged) or (len(first.facets.get("extreme", ())) == 1 and first.limit):
+        return measures
     return [
-        replace(measure, meaning=with_facet(first, "extreme", extreme))
+        replace(measure, meaning=with_facet(measure.meaning, "extreme", extreme))
         for measure, extreme in ((highest, "maximum"), (lowest, "minimum"))
     ]
 
@@ -268,7 +264,7 @@ def _split_label(label: str, count: int, vocabulary: Vocabulary) -> list[str] | 
     split = False
     for group in reversed(list(re.finditer(r"[^(),\[\]]*/[^(),\[\]]*", masked))):
         pieces = masked[group.start() : group.end()].split("/")
-        if len(pieces) == count + 1 and _are_related(*pieces[-2:], vocabulary):
+        if len(pieces) == count + 1 and _are_related(pieces[-2], pieces[-1], vocabulary):
             pieces[-2:] = pieces[-2:-1]
         if len(pieces) != count:
             continue

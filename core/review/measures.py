@@ -47,6 +47,8 @@ def labelled(path: Path, quantity: Quantity, vocabulary: Vocabulary) -> Measure:
             if name in ("MERV", "NC", "IP")
             else f"{value} {meaning.unit_text or name}"
         )
+    elif quantity.unit is None and meaning.unit and meaning.unit.name == "A":
+        value = f"{value} A"  # MCA and FLA are amperes by their names.
     name = fold(path[-1]) if path else ""
     return Measure(meaning, replace(quantity, unit=meaning.unit), value, name)
 

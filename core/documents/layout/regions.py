@@ -4,6 +4,7 @@ White space runs down between a table's columns as well as between a page's. A g
 where its two sides are independent: prose, lists, ruled tables, or text on different baselines.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from core.documents.model import Box, Line
 
 _MAX_DEPTH = 40
 _MAX_JUDGED = 60
+_SHOUTED = re.compile(r"\b(?:AND|THE|OF|WITH|SHALL|FOR|TO|BE|OR|AT|ON|BY)\b|[A-Z]{3}[.,]$")
 
 Span = tuple[float, float]
 
@@ -320,6 +322,8 @@ def _is_running_text(lines: list[Line]) -> bool:
         len(above.words) >= 4 and below.text[:2].islower() and below.text[:2].isalpha()
         for above, below in pairwise(lines)
     )
+    # Capitals hide where a sentence wraps, but not its small words.
+    long += sum(4 < len(line.words) < 8 and bool(_SHOUTED.search(line.text)) for line in lines)
     return count >= 2 and (items + long + 2 * wrapped) >= max(2, 0.45 * count)
 
 

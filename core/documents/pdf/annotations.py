@@ -17,6 +17,8 @@ _SHX_AUTHOR = "AutoCAD SHX Text"
 """AutoCAD plots its own fonts as strokes, and keeps each text in a comment by this author."""
 _SHX_CODES = {"%%D": "°", "%%P": "±", "%%C": "Ø", "%%U": "", "%%O": "", "%%%": "%"}
 _SHX_CODE = re.compile("|".join(_SHX_CODES), re.IGNORECASE)
+_OURS = "specdesk-"
+"""A returned markup's boxes are the reviewer's, not the vendor's choice of a model."""
 _UNSEEN = pymupdf.PDF_ANNOT_IS_HIDDEN | pymupdf.PDF_ANNOT_IS_NO_VIEW
 _TICKED = (mupdf.PDF_WIDGET_TYPE_CHECKBOX, mupdf.PDF_WIDGET_TYPE_RADIOBUTTON)
 
@@ -84,7 +86,7 @@ def read_annotations(page: pymupdf.Page) -> Annotations:
     for item in _all(page):
         if _text(item, "T") == _SHX_AUTHOR:
             found.drafted.append((_plain(_text(item, "Contents")), _bounds(item)))
-        elif not mupdf.pdf_annot_flags(item) & _UNSEEN:
+        elif not (mupdf.pdf_annot_flags(item) & _UNSEEN or _text(item, "NM").startswith(_OURS)):
             found.marks += _marks(item)
     for item in _all(page, widgets=True):
         if mupdf.pdf_widget_type(item) in _TICKED and not mupdf.pdf_annot_flags(item) & _UNSEEN:

@@ -13,6 +13,7 @@ from core.review.tags import expand_tags, looks_like_model, tag_key, tags_in
 
 ITEM_CODE = re.compile(r"\d{1,2}\.?|[A-Z]|-?[A-Z]{1,3}-?\d+")
 _SIZE_HEADING = re.compile(r"(?:unit|model|fan|cabinet) size", re.I)
+_WORDED = re.compile("[A-Za-z]{3}")
 _HEADER_DEPTH = 5
 _WIDEST_STUB = 4
 
@@ -41,6 +42,10 @@ def models_of(cell: Cell | None) -> tuple[str, ...]:
 
 def _column(rows: Sequence[Row], column: int) -> list[str]:
     return [text for row in rows if (text := text_of(row[column]))]
+
+
+def _are_bare(cells: Sequence[Cell]) -> bool:
+    return len(cells) > 1 and all(re.fullmatch(r"[\d.,]+", text_of(cell)) for cell in cells)
 
 
 def _has_figures(rows: Sequence[Row]) -> bool:
@@ -235,6 +240,7 @@ class Anatomy:
             not corner
             or any(cell.row_span > 1 for cell in cells[1:])
             or not any(map(is_numeric, texts[1:]))
+            or (all(map(_WORDED.search, texts)) and _are_bare(filled(rows[1])[1:]))
             or language.model_heading.search(corner)
             or language.series_heading.search(corner)
             or language.general_heading_row.search(corner)

@@ -25,7 +25,9 @@ from core.review.submittals.statements import (
 from core.review.submittals.tables import TableReader
 
 _BULLET = re.compile(r"^(?:[•▪■●○◦·*>–-]|n(?= [A-Z])|\d{1,2}[.)](?= ))\s*")
-_LABELLED = re.compile(r"([A-Za-z#][^:;]{0,48}?) ?(?::(?!\d\d)|(?: ?\.){3,}| = )\s*(.*)")
+_LABELLED = re.compile(
+    r"([A-Za-z#][^:;]{0,48}?) ?(?:(?<!\d):(?!\d\d)|:(?!\d)|(?: ?\.){3,}| = )\s*(.*)"
+)
 # Where a second pair starts on one line: "Motor: ODP Seals: EPDM".
 _NEXT_LABEL = re.compile(r" (?=[A-Z][a-z]+(?: [A-Za-z][a-z]*\.?| #){0,2}: |Qty\b)")
 _SUFFIX_OPTION = re.compile(r"([-/][A-Z0-9]{1,5}),? (?:= |- )?([A-Za-z].*)")

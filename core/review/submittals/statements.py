@@ -14,7 +14,7 @@ MODEL = ("Model",)
 """The path of the statement that names a lane's model."""
 TICKS = ("☑", "☒", "[X]", "[x]", "✓", "✔")
 _BOX = re.compile(r"([☐□☑☒]|\[[xX ]?\])")
-_ASIDE = re.compile(r"; | \(([^()]{20,})\)")
+_ASIDE = re.compile(r"; |(?<=standard), |(?<=[a-z]{4}\.) (?=[A-Z])| \(([^()]{15,})\)")
 Supply = Literal["included", "excluded", "offered", "claimed", "incidental"]
 """Whether it comes with the product. Neither a vendor's "comply" proves that, nor the
 incidental naming of things in a list of control points or on a wiring diagram."""
@@ -110,14 +110,14 @@ def flagged(text: str, language: Language) -> Supply | None:
 
 def by_supply(text: str, language: Language) -> list[str]:
     """The text, or its parts where one is "by others" or optional and another is not."""
-    if ("; " not in text and " (" not in text) or supply_of(text, "", language) == "included":
+    if not _ASIDE.search(text) or supply_of(text, "", language) == "included":
         return [text]
     parts = [part.strip(" ,") for part in _ASIDE.split(text) if part and part.strip(" ,.")]
     supplies = [supply_of(part, "", language) for part in parts]
     # "Optional: A; B" and "A (by others)" each say one thing of all their words.
     leads = supplies[0] != "included" and (":" in parts[0] or language.offered_words.match(text))
     whole = any(
-        len(p.split()) < 4 and s != "included" for p, s in zip(parts, supplies, strict=True)
+        len(p.split()) < 3 and s != "included" for p, s in zip(parts, supplies, strict=True)
     )
     return parts if "included" in supplies and not leads and not whole else [text]
 
