@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 from core.review.labels import SIDES, Path, Vocabulary, with_facet
 from core.review.lexicon import fold
@@ -21,12 +22,14 @@ _SUPPLY_LABEL = re.compile(
     re.I,
 )
 _CELL_FOOTNOTE = re.compile(
-    r"^(?:[☐□☑☒✓✔]|\[[x ]?\]) ?|\s*(?:(?<!db)\((?:[a-e]|notes? [\d, &]+)\)|\*+)|^: |(?:^|(?<=, ))\(\d{1,2}\) (?=\d)"
+    r"^(?:[☐□☑☒✓✔]|\[[x ]?\]) ?|\s*(?:(?<!db)\((?:[a-e]|notes? [\d, &]+)\)|\*+)"
+    r"|^: |(?:^|(?<=, ))\(\d{1,2}\) (?=\d)"
     r"|^(?:\(\d{1,2}\)|\d) ?(?:at|@|x) ?(?=[\d./-]+ ?(?:hp|kw|w)\b)",
     re.I,
 )
 _SPEEDS = re.compile(
-    r"\(?\b(?:(?:l|lo|low|m|med|mid|medium|h|hi|high|quiet|shi|turbo|sl|m\d)\b ?[-/]? ?){3,}\)?|\(highest to lowest\)",
+    r"\(?\b(?:(?:l|lo|low|m|med|mid|medium|h|hi|high|quiet|shi|turbo|sl|m\d)\b ?[-/]? ?){3,}\)?"
+    r"|\(highest to lowest\)",
     re.I,
 )
 _BY = re.compile(r"(?<=[\d\"'.a-z)]) ?(?:x|by) ?(?=[\d.])", re.I)
@@ -36,6 +39,8 @@ _COMMON_FRACTION = re.compile(r"(?:\d+[ -])?(?:1/[2348]|3/[48]|[57]/8)[^/]*")
 _BUG_RATING = re.compile(r"B(\d)[ -]?U(\d)[ -]?G(\d)", re.I)
 _PAIR = re.compile(r"(.*?)([^\s,(]+) ?\(([^()]+)\)")
 _WORDY = 4
+# More numbers than this in one cell are a table that was not recognised, and decide nothing.
+_MOST = 30
 
 
 def cell_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure]:
@@ -117,7 +122,7 @@ def _is_by_speed(path: Path, text: str, vocabulary: Vocabulary) -> bool:
 
 
 def _top_speed(measures: list[Measure]) -> list[Measure]:
-    """Of "640 / 500 / 360" under one label, the highest is the rating and the lowest the minimum."""
+    """Of "640 / 500 / 360" under one label, the top is the rating and the bottom the minimum."""
     first = measures[0].meaning if measures[1:] else None
     if not first or not first.attribute or "extreme" not in first.attribute.facets:
         return measures
@@ -138,7 +143,7 @@ def _top_speed(measures: list[Measure]) -> list[Measure]:
 def _piece(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure]:
     """One value, perhaps with a second unit, a tolerance or a word or two of its own."""
     tolerance, text = take_tolerance(text)
-    quantities = without_second_units(list(vocabulary.units.find(text)), text)
+    quantities = without_second_units(list(islice(vocabulary.units.find(text), _MOST)), text)
     if not quantities:
         return []
     first, last = quantities[0], quantities[-1]

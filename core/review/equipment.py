@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from core.documents.model import Document
+from core.documents.model import Document, Page
 from core.review.catalogue import Catalogue, Family
 from core.review.demands import Makers, Requirement
 from core.review.findings import Case, submitted_cases, unsubmitted_cases
@@ -72,7 +72,10 @@ class EquipmentReview:
             elif self.units and not selection.scheduled:
                 cases.append(Case(_not_in_schedule(selection), (), None))
         if self.unscheduled:
-            reason = f"No schedule of the {self.family.name} could be read, so no scheduled value was checked."
+            reason = (
+                f"No schedule of the {self.family.name} could be read, "
+                "so no scheduled value was checked."
+            )
             cases.append(Case(Finding("", None, "Scheduled values", "review", reason), (), None))
             self.notices.append(reason)
         if specs and not any(
@@ -161,18 +164,19 @@ def _relevant(
         # A table of the same units' fans or coils has another title, and the same tags.
         parts = [s for s in found if s not in titled and _names_part(s, vocabulary)]
         return titled + [schedule for schedule in parts if not own.isdisjoint(schedule.owners)]
-    pages = (page for document in submittals for page in document.pages)
-    blocks = (
-        b for p in pages for b in (*p.paragraphs, *p.marks, *(c for t in p.tables for c in t.cells))
-    )
-    named = {
-        tag_key(tag) for b in blocks if re.search(r"[A-Za-z]-\d", b.text) for tag in tags_in(b.text)
-    }
+    texts = (text for document in submittals for page in document.pages for text in _texts(page))
+    named = {tag_key(tag) for t in texts if re.search(r"[A-Za-z]-\d", t) for tag in tags_in(t)}
     related = [schedule for schedule, rank in zip(found, ranks, strict=True) if rank]
     untitled = [s for s in found if not vocabulary.catalogue.named_in(s.title)]
     tagged = [s for s in found if not named.isdisjoint(map(tag_key, s.tags))]
     likely = [s for s in tagged if s in related or s in untitled]
     return likely or related or tagged[:1] or (untitled if len(found) == 1 else [])
+
+
+def _texts(page: Page) -> Iterator[str]:
+    yield from (paragraph.text for paragraph in page.paragraphs)
+    yield from (mark.text for mark in page.marks)
+    yield from (cell.text for table in page.tables for cell in table.cells)
 
 
 def _names_part(schedule: Schedule, vocabulary: Vocabulary) -> bool:
@@ -216,6 +220,7 @@ def _selection_notices(selections: Sequence[Selection]) -> list[str]:
         )
     if undecided := next((s for s in selections if s.chosen_by == "none"), None):
         notices.append(
-            f"No single model is marked. Select one of: {', '.join(undecided.candidates[:_MOST_LISTED])}."
+            f"No single model is marked. "
+            f"Select one of: {', '.join(undecided.candidates[:_MOST_LISTED])}."
         )
     return notices

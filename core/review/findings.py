@@ -57,7 +57,7 @@ def _coordination(requirement: Requirement, verdict: Verdict) -> list[str]:
         return []
     ducted = demand.meaning.facets.get("service", frozenset()) & {"duct", "vent", "intake"}
     unpiped = demand.key == "connection" and (
-        ducted or not demand.meaning.facets.get("service") and demand.quantity.in_base()[0] > 110
+        ducted or (not demand.meaning.facets.get("service") and demand.quantity.in_base()[0] > 110)
     )
     return ["ductwork"] if unpiped else list(demand.meaning.attribute.affects)
 
@@ -98,7 +98,10 @@ def joint_verdict(
         found.append(judge.on_statement(missing, found[0]))
     worst = min(found, key=lambda verdict: WORST_FIRST.index(verdict.status))
     if in_conflict(scheduled, clause, judge.dossier.vocabulary):
-        reason = f"The schedule asks for {scheduled.ask.value} and the specification for {clause.ask.value}; nothing meets both."
+        reason = (
+            f"The schedule asks for {scheduled.ask.value} "
+            f"and the specification for {clause.ask.value}; nothing meets both."
+        )
         return replace(worst, status="conflict", reason=reason)
     return worst
 

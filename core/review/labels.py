@@ -250,7 +250,12 @@ class Vocabulary:
         hints = [t for hint in (unit.hints if unit else ()) for t in self.lexicon.phrase(hint)]
         # "AIC" over "22,000 A" still says what kind of amperes they are.
         headed = next((segment.unit for segment in segments if segment.unit), None)
-        if unit and headed and headed.dimension == unit.dimension:
+        if (
+            unit
+            and headed
+            and headed.dimension == unit.dimension
+            and headed.name not in self.family.units
+        ):
             hints += [hint for hint in headed.hints if hint in _NAMING_HINTS]
         weights |= dict.fromkeys(hints, _UNIT_HINT)
         worded = [segment for segment in segments if self.lexicon.content(segment.terms)]

@@ -88,7 +88,7 @@ def take_tolerance(text: str) -> tuple[Quantity | None, str]:
 
 
 def without_second_units(quantities: list[Quantity], text: str) -> list[Quantity]:
-    """Keep one of each amount that is printed twice: 4 inch (100 mm), 100 mm 4 inch, 1,500 (440)."""
+    """Keep one of each amount that is printed twice: 4 in (100 mm), 100 mm 4 inch, 1,500 (440)."""
     kept: list[Quantity] = []
     for quantity in quantities:
         previous = kept[-1] if kept else None

@@ -60,7 +60,8 @@ class Quantity:
 
 _DENOMINATORS = "100|64|60|50|40|32|30|25|20|16|15|12|10|8|6|5|4|3|2"
 _NUMBER = (
-    rf"\d+[- ]\d{{1,2}}/(?:64|32|16|8|4|3|2)(?![\d/])|(?:[1-9]|1[135])/(?:{_DENOMINATORS})(?![\d/]|\.\d)|\d\d/(?:32|64)(?!\d)"
+    rf"\d+[- ]\d{{1,2}}/(?:64|32|16|8|4|3|2)(?![\d/])"
+    rf"|(?:[1-9]|1[135])/(?:{_DENOMINATORS})(?![\d/]|\.\d)|\d\d/(?:32|64)(?!\d)"
     r"|[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:\.\d+)?|\.\d+"
 )
 _FEET_AND_INCHES = re.compile(rf"(\d+) ?(?:'|ft\.?) ?-? ?({_NUMBER}) ?(?:\"|''|in\b\.?)", re.I)
@@ -156,7 +157,8 @@ class Units:
         words = "|".join(sorted(self._number_words, key=len, reverse=True))
         self._start = re.compile(
             rf"(?:(?<![\w.,/-])|(?<=[\d\"']x)|(?<=[a-z\"'°%]/)|(?<=\d/)|(?<=[a-z]{{2}}[.,])|(?<=[a-z]{{5}}-))"
-            rf"(?:(?P<leading>{'|'.join(self._leading)})[- ]?)?(?P<sign>-|minus )?(?P<number>{_NUMBER})"
+            rf"(?:(?P<leading>{'|'.join(self._leading)})[- ]?)?"
+            rf"(?P<sign>-|minus )?(?P<number>{_NUMBER})"
             rf"|\b(?P<word>{words})\b(?: \(\d+\))?",
             re.I,
         )

@@ -113,10 +113,8 @@ def rejudged(case: Case, submitted: Evidence, opinion: Status) -> tuple[Status, 
         and case.finding.status == "not_shown"
     ):
         return verdict.status, f"{verdict.reason} A model found the passage."
-    if (
-        opinion not in ("complies", "deviates")
-        or verdict.status == "not_shown"
-        and isinstance(case.requirements[0].ask.demand, Measure)
+    if opinion not in ("complies", "deviates") or (
+        verdict.status == "not_shown" and isinstance(case.requirements[0].ask.demand, Measure)
     ):
         return None
     if verdict.status in ("complies", "deviates", "review"):
@@ -124,5 +122,6 @@ def rejudged(case: Case, submitted: Evidence, opinion: Status) -> tuple[Status, 
     reading = "meets" if opinion == "complies" else "breaks"
     return (
         "review",
-        f"A model reads this passage as one that {reading} the requirement; the rules cannot confirm it.",
+        f"A model reads this passage as one that {reading} the requirement; "
+        "the rules cannot confirm it.",
     )

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 _VOLTS = r"(?:1[0-2]\d|2[0-7]\d|3[48]\d|4[0-8]\d|5[57]\d|600|2400|4,?160|12,?470|13,?[28]00|24|12)"
 _VOLTAGES = re.compile(
-    rf"(?<![\d.,a-xz])(?:(?<![a-z]-)|(?<=[a-z]{{5}}-)|(?<=ph-)|(?<=hz-)){_VOLTS}(?:(?: ?v)? ?y? ?(?:[/-]|to|or|~) ?{_VOLTS})*(?![\d.,]?\d)"
+    rf"(?<![\d.,a-xz])(?:(?<![a-z]-)|(?<=[a-z]{{5}}-)|(?<=ph-)|(?<=hz-))"
+    rf"{_VOLTS}(?:(?: ?v)? ?y? ?(?:[/-]|to|or|~) ?{_VOLTS})*(?![\d.,]?\d)"
     r"(?P<unit>y?[ -]?(?:volts?|vac|v)\b)?",
     re.I,
 )

@@ -5,7 +5,10 @@ from functools import lru_cache
 
 from core.review.lexicon import fold, squash
 
-_TAG = r"(?:\([A-Z]\) ?)?[A-Z]{1,6}(?:[-_. ]?\d{1,4}[A-Z]{0,2}|-[A-Z]{1,2}\d{0,3})(?: ?[-.][A-Z]{0,3} ?-?\d{1,3}[A-Z]?)*"
+_TAG = (
+    r"(?:\([A-Z]\) ?)?[A-Z]{1,6}(?:[-_. ]?\d{1,4}[A-Z]{0,2}|-[A-Z]{1,2}\d{0,3})"
+    r"(?: ?[-.][A-Z]{0,3} ?-?\d{1,3}[A-Z]?)*"
+)
 _ONE_TAG = re.compile(rf"(?:\d{{1,2}}-)?{_TAG}", re.I)
 _HYPHENATED = re.compile(r"(?<![\w-])[A-Z]{1,6}-\d{1,3}[A-Z]?(?:[-.]\d{1,3}[A-Z]?)*(?![\w-])", re.I)
 _LIST_ITEM = re.compile(r"\s*(?:,|&|/|;|\band\b|\+)\s*", re.I)

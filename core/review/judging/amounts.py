@@ -142,7 +142,8 @@ def _stands_in(required: Measure, submitted: Measure) -> bool:
         return "motor" in submitted.meaning.near_words and not submitted.meaning.terms & _DRAWN
     if submitted.key == "dry_weight" and required.meaning.attribute:
         # A schedule that asks only for "weight" is answered by the net weight.
-        return required.meaning.attribute.prefers.isdisjoint(required.meaning.terms)
+        plain = required.meaning.attribute.prefers.isdisjoint(required.meaning.terms)
+        return plain and "net" in submitted.meaning.terms
     if required.key == "dry_weight" and submitted.meaning.attribute:
         return submitted.meaning.attribute.prefers.isdisjoint(submitted.meaning.terms)
     return True
@@ -226,20 +227,21 @@ def _decide(required: Measure, fits: list[Fit], dossier: Dossier, scheduled: boo
                 best, "review", f"It depends on the model, and none is selected: {_listed(alike)}."
             )
     results = [compare_amounts(required, f.measure, dossier.vocabulary, scheduled) for f in tied]
-    if required.key == "voltage" and len({f.statement for f in tied}) == 1:
+    one_cell = len({f.statement for f in tied}) == 1 and not best.measure.in_prose
+    if required.key == "voltage" and one_cell and " or " not in best.statement.text:
         # One cell that lists several voltages is one product that takes any of them.
-        if " or " not in best.statement.text and not best.measure.in_prose:
-            best, result = min(
-                zip(tied, results, strict=True), key=lambda pair: pair[1][0] != "complies"
-            )
-            results = [result]
+        best, result = min(
+            zip(tied, results, strict=True), key=lambda pair: pair[1][0] != "complies"
+        )
+        results = [result]
     if len({status for status, _ in results}) > 1:
         return _on(best, "review", f"The submittal gives several values: {_listed(tied)}.")
     if is_implausible(required, best.measure):
         return _on(
             best,
             "review",
-            f"{best.measure.value} is so far from {required.value} that it may be another quantity or unit.",
+            f"{best.measure.value} is so far from {required.value} "
+            "that it may be another quantity or unit.",
         )
     return _on(best, *results[0])
 

@@ -196,7 +196,8 @@ def compare_amounts(
         if oversize and low > oversize * limits.low > 0:
             return (
                 "review",
-                f"{shown} is {low / limits.low - 1:.0%} above the scheduled {required.value}: check for oversizing.",
+                f"{shown} is {low / limits.low - 1:.0%} above the scheduled {required.value}: "
+                "check for oversizing.",
             )
         return "complies", f"{shown} {_MEETS[limits.rule]} {required.value}."
     if high >= limits.low - slack and low <= limits.high + slack:

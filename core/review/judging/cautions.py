@@ -87,7 +87,7 @@ def other_conditions(
             and isinstance(other, Measure)
             and other.key in conditions
             and not other.in_prose
+            and (other.meaning.facets.get("duty") in (duty, None) or duty is None)
         ):
-            if other.meaning.facets.get("duty") in (duty, None) or duty is None:
-                return f"But it is rated at {verdict.value}, not at the scheduled {other.value}."
+            return f"But it is rated at {verdict.value}, not at the scheduled {other.value}."
     return ""

@@ -77,7 +77,7 @@ class Readings:
             whole = tuple((mention, True) for mention in coded if text.lower() in mention.terms)
             return Reading(measures, label, context=context, named=whole)
         subject = subject_of(text, vocabulary) or leading_name(text)
-        terms, denied, named = list(label), set(), []
+        terms, denied, named = list(label), set[str](), []
         for span in phrases(text):
             phrase = text[slice(*span)]
             negation = vocabulary.language.negation.search(

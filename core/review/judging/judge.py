@@ -38,7 +38,7 @@ class Judge:
         ):
             verdict = judge_entry(requirement, self.dossier) or verdict
         elif is_cell and verdict and verdict.status == "review":
-            # "Steel" does not say which steel, but under the schedule's own label it is not aluminum.
+            # "Steel" does not say which steel, but under the same label it is no aluminum.
             entry = judge_entry(requirement, self.dossier)
             if entry and entry.status == "deviates" and entry.statement is verdict.statement:
                 verdict = entry

@@ -55,17 +55,15 @@ def _fit_kind(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
         fit.score -= 0.6
         if required.key == "capacity" and "nominal" in found.terms:
             fit.doubted("It is a nominal size, not a rated capacity.")
-    if required.key == "capacity" and "heat_input" in vocabulary.family.says and wanted.attribute:
-        if not all(_is_output(side) for side in (wanted, found)):
-            fit.doubted("It does not say whether it is the input or the output.")
-    if required.key == "ambient" and rule_of(required) != "within":
+    is_fired = required.key == "capacity" and "heat_input" in vocabulary.family.says
+    if is_fired and not (_is_output(wanted) and _is_output(found)):
+        fit.doubted("It does not say whether it is the input or the output.")
+    is_point = submitted.quantity.low == submitted.quantity.high and not (
+        found.limit or submitted.limit
+    )
+    if required.key == "ambient" and rule_of(required) != "within" and is_point:
         # A limit of operation is not answered by the temperature at which something was rated.
-        if (
-            submitted.quantity.low == submitted.quantity.high
-            and not found.limit
-            and not submitted.limit
-        ):
-            fit.score -= 2
+        fit.score -= 2
     printed = wanted.unit_printed and found.unit_printed and wanted.unit and found.unit
     weighted = {"_weighted" in unit.hints for unit in (wanted.unit, found.unit) if unit}
     if printed and len(weighted) > 1:

@@ -1,6 +1,7 @@
 """A scheduled value and a clause on the same attribute are one finding."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from core.review.demands import Basis, Makers, Pick, Requirement
 from core.review.judging.arithmetic import can_meet_both
@@ -36,8 +37,8 @@ def _same_amount(one: Measure, other: Measure, vocabulary: Vocabulary) -> bool:
         usual = frozenset(vocabulary.catalogue.facets[key].tacit[:1])
         if (mine or usual) != (theirs or usual):
             return False
-    mine, theirs = one.meaning.conditions, other.meaning.conditions
-    if any(a.dimension == b.dimension and not a.near(b) for a in mine for b in theirs):
+    conditions = product(one.meaning.conditions, other.meaning.conditions)
+    if any(a.dimension == b.dimension and not a.near(b) for a, b in conditions):
         return False
     body = vocabulary.catalogue.body
     parts = own_parts(other.meaning, vocabulary) - body

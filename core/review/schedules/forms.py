@@ -14,11 +14,13 @@ _FEWEST_PAIRS = 3
 _HEADER_REACH = 130
 _PAIR = re.compile(r"([A-Za-z][^:]{1,34}):\s*(.*)")
 _NAMING = re.compile(
-    r"^(?:branch )?(?:panel(?:board)?|tag|mark|designation|name|unit|equipment)\b(?! type| rating| volt)|schedule$",
+    r"^(?:branch )?(?:panel(?:board)?|tag|mark|designation|name|unit|equipment)\b"
+    r"(?! type| rating| volt)|schedule$",
     re.I,
 )
 _NAMED = re.compile(
-    r"(?:panel(?:board)?|schedule)\W+(?:schedule\W+)?[\"']?([A-Z0-9][\w-]{0,9})[\"']?(?: schedule)?$",
+    r"(?:panel(?:board)?|schedule)\W+(?:schedule\W+)?"
+    r"[\"']?([A-Z0-9][\w-]{0,9})[\"']?(?: schedule)?$",
     re.I,
 )
 BRANCH_BREAKERS = "Branch breakers"

@@ -12,7 +12,8 @@ from core.review.lexicon import fold
 from core.review.places import Place, cell_place, one_line, paragraph_place
 
 _MARKER = re.compile(
-    r"(?:note )?(?:[(\[](\d{1,2}|[A-Z])[)\]]\.?|(\d{1,2}|[A-Z])[.):](?!\d)|(\d{1,2})(?= -| [A-Z]{3}|$))[\s-]*",
+    r"(?:note )?(?:[(\[](\d{1,2}|[A-Z])[)\]]\.?|(\d{1,2}|[A-Z])[.):](?!\d)"
+    r"|(\d{1,2})(?= -| [A-Z]{3}|$))[\s-]*",
     re.I,
 )
 _HEADING = re.compile(
@@ -48,7 +49,8 @@ def citations(text: str) -> tuple[set[str], str]:
     """The notes that a remarks cell cites, "*" for all, and the remark in words that remains."""
     text = fold(_uncircled(text))
     cited = re.match(
-        r"(?i)(?:(?:see|refer to|notes?|remarks?|and|thru|through|to|all|below)\b|[\d\W]|[A-Z]\b(?! (?!thr|and|to)\w\w))+",
+        r"(?i)(?:(?:see|refer to|notes?|remarks?|and|thru|through|to|all|below)\b"
+        r"|[\d\W]|[A-Z]\b(?! (?!thr|and|to)\w\w))+",
         text,
     )
     trailing = re.search(r"(?i)\b(?:see )?notes? [\d, &-]+\.?$", text)

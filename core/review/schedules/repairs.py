@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from core.documents.model import Box, Cell
 from core.review.catalogue import Language
@@ -41,7 +42,7 @@ def _join_beside(rows: Sequence[Row], column: int) -> None:
 
 
 def _join_stacked(rows: Sequence[Row], column: int) -> None:
-    for upper, lower in zip(rows, rows[1:], strict=False):
+    for upper, lower in pairwise(rows):
         pairs = (pair for at, pair in enumerate(zip(upper, lower, strict=True)) if at != column)
         one_unit = all(a is b or not text_of(a) or not text_of(b) for a, b in pairs)
         if one_unit and (tag := _whole_tag(upper[column], lower[column])):

@@ -201,7 +201,7 @@ def _column_as_key(rows: Sequence[Row], column: int, language: Language) -> _Key
 
 
 def _tag_heading(cells: Row, language: Language) -> tuple[int, int] | None:
-    """The row of the column's heading, and how strongly it says "tag"; None if it says otherwise."""
+    """The heading's row, and how strongly it says "tag"; None if it says otherwise."""
     place, weight = -1, 0
     for index, cell in enumerate(cells[:_HEADER_DEPTH]):
         text = label_of(cell)
