@@ -1,7 +1,7 @@
 """The review of one kind of equipment: its units, its pages, its clauses and their findings."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from core.documents.model import Document, Page
