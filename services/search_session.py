@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 START_SECONDS = 90
 CALL_SECONDS = 120
+OWNER = "specdesk/owner"
+"""In a call's `_meta`, which the host writes and a model cannot: whose data the tool acts on."""
 
 T = TypeVar("T")
 
@@ -29,8 +31,10 @@ class ToolRefused(SpecdeskError):
 class ToolSession:
     """Thread-safe. The server starts with the first call, or with `warm`."""
 
-    def __init__(self, server: str, settings: Settings) -> None:
+    def __init__(self, server: str, settings: Settings, module: str = "") -> None:
+        """`module` serves it, if not the one of its name in `mcp_servers`."""
         self._server, self._settings = server, settings
+        self._module = module or f"mcp_servers.{server}"
         self._stderr = settings.home / "logs" / f"{server}-server.log"
         self._client: Client[Any] | None = None
         self._closed = self._restarted = False
@@ -53,17 +57,39 @@ class ToolSession:
         asyncio.run_coroutine_threadsafe(self._revive(), self._loop)
 
     def call(
-        self, tool: str, arguments: dict[str, Any], tell: Callable[[str], None] = lambda _: None
+        self,
+        tool: str,
+        arguments: dict[str, Any],
+        tell: Callable[[str], None] = lambda _: None,
+        *,
+        owner_id: str | None = None,
+        repeatable: bool = True,
     ) -> dict[str, Any]:
-        """The structured result. If the server died, it is restarted and `tell` hears of it."""
+        """The structured result. If the server died, it is restarted and `tell` hears of it.
 
-        def work(client: "Client[Any]") -> Coroutine[Any, Any, Any]:
-            return client.call_tool_mcp(tool, arguments, timeout=CALL_SECONDS)
+        A call that changes something is not `repeatable`: it may have been done before the death.
+        """
+        sent = False
+
+        async def work(client: "Client[Any]") -> Any:
+            nonlocal sent
+            if not repeatable:
+                if sent:
+                    return None
+                await client.list_tools()  # finds a server that was dead already
+            sent = True
+            meta = {OWNER: owner_id} if owner_id else None
+            return await client.call_tool_mcp(tool, arguments, timeout=CALL_SECONDS, meta=meta)
 
         result = self._wait(self._twice(work))
         if self._restarted:
             self._restarted = False
             tell(f"The {self._server} server had stopped, and was started again.")
+        if result is None:
+            raise SpecdeskError(
+                f"The {self._server} server stopped during {tool}.",
+                "See whether it was done before you call it again.",
+            )
         if result.is_error:
             raise ToolRefused("\n".join(getattr(part, "text", "") for part in result.content))
         return result.structured_content or {}
@@ -104,7 +130,7 @@ class ToolSession:
                 from fastmcp import Client
                 from fastmcp.client.transports import StdioTransport
 
-                command, *arguments = module_command(f"mcp_servers.{self._server}")
+                command, *arguments = module_command(self._module)
                 variables = {
                     "SPECDESK_HOME": str(self._settings.home),
                     "EVERYTHING_SDK_PATH": str(self._settings.everything_sdk_path or ""),

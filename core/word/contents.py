@@ -16,6 +16,7 @@ from core.word.writer import Writer
 
 DEPTH = 3
 TAG = "specdesk-contents"
+OURS = f"w:sdt[w:sdtPr/w:tag/@w:val='{TAG}']/w:sdtContent"
 
 
 def frame(writer: Writer) -> Element:
@@ -37,9 +38,9 @@ def headings(writer: Writer) -> list[tuple[Element, int]]:
 
 def fill(writer: Writer) -> None:
     """Bring a table that we made up to date. Another program's is left to that program."""
-    found = select(writer.package.body, f"w:sdt[w:sdtPr/w:tag/@w:val='{TAG}']/w:sdtContent")
+    found = select(writer.package.body, OURS)
     listed = headings(writer) if found else []
-    if not listed or select(found[0], ".//w:commentRangeStart | .//w:commentReference"):
+    if not listed or select(found[0], ".//w:commentReference | .//w:ins | .//w:del"):
         return
     table = found[0]
     entries = [_entry(writer, heading, level) for heading, level in listed]

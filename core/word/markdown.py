@@ -20,8 +20,8 @@ from core.word.markdown_spans import spans_of, trimmed, without_start
 from core.word.pictures import decode
 from utils.errors import SpecdeskError
 
-PictureSource = Callable[[str], bytes]
-"""Gives the picture that the Markdown names, or raises SpecdeskError."""
+PictureSource = Callable[[str], tuple[bytes, str]]
+"""Gives the picture that the Markdown names and its credit, if any; or raises SpecdeskError."""
 
 _KINDS = {kind: kind for kind in get_args(b.CalloutKind)} | {"info": "note", "danger": "caution"}
 _CALLOUT = re.compile(rf"(?i)\[!({'|'.join(_KINDS)})\] *([^\n]*)\n?|({'|'.join(_KINDS)}) ?[:：]\s*")
@@ -43,10 +43,17 @@ def parse(text: str, pictures: PictureSource | None = None) -> b.Manuscript:
     return manuscript
 
 
-def parse_fragment(text: str, pictures: PictureSource | None = None) -> b.Manuscript:
-    """Part of a document: its headings keep their levels."""
+def parse_fragment(
+    text: str, pictures: PictureSource | None = None, under_title: bool = False
+) -> b.Manuscript:
+    """Part of a document. Under a title, `##` is a top heading, unless the text also has `#`."""
     reader = _Reader(_checked(text), pictures)
-    return b.Manuscript(reader.read(), notices=reader.notices)
+    blocks = reader.read()
+    headings = [block for block in blocks if isinstance(block, b.Heading)]
+    if under_title and all(heading.level > 1 for heading in headings):
+        for heading in headings:
+            heading.level -= 1
+    return b.Manuscript(blocks, notices=reader.notices)
 
 
 def _checked(text: str) -> str:
@@ -148,17 +155,18 @@ class _Reader:
         caption = _OWN_NUMBER.sub("", described)
         name = "A picture" if source.startswith("data:") else source[:200]
         try:
-            content = decode(self._load(source, name), name).content
+            given, known_credit = self._load(source, name)
+            content = decode(given, name).content
         except SpecdeskError as error:
             self.notices.append(f"A picture was left out. {error}")
             return b.Paragraph([b.Span(f"[Picture not included: {caption or name}]", italic=True)])
         credit = _parser().parseInline(str(image.attrs.get("title", "")))
-        return b.Picture(content, caption, self._spans(Node(credit)[0]))
+        return b.Picture(content, caption, self._spans(Node(credit)[0]) or known_credit)
 
-    def _load(self, source: str, name: str) -> bytes:
+    def _load(self, source: str, name: str) -> tuple[bytes, str]:
         if source.startswith("data:"):
             try:
-                return base64.b64decode(source.partition(",")[2])
+                return base64.b64decode(source.partition(",")[2]), ""
             except ValueError as error:
                 raise SpecdeskError("Its data is not Base64.", "Embed it again.") from error
         if re.match(r"(?i)https?://", source):

@@ -182,6 +182,10 @@ class Package:
         self._last_id += 1
         return self._last_id
 
+    @property
+    def changed(self) -> bool:
+        return any(_serialized(root) != before for root, before in self._trees.values())
+
     def save(self) -> bytes:
         saved = io.BytesIO()
         with zipfile.ZipFile(saved, "w") as archive:

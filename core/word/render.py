@@ -1,5 +1,6 @@
 """A manuscript to a DOCX file: the title block, the pages' furniture and the body."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -47,7 +48,7 @@ def render(
     placed, notices = fill_placeholders(package, values)
     prose = (block.text for block in b.walk(manuscript.blocks) if isinstance(block, b.Paragraph))
     writer = Writer(package, Sheet.at(slot), east_asian_language("".join(map(b.plain, prose))))
-    for element in _title_block(writer, manuscript, placed):
+    for element in title_block(writer, manuscript, placed):
         slot.addprevious(element)
     body = writer.write(manuscript.blocks) or [writer.paragraph("Body Text", "")]
     position = package.body.index(slot)
@@ -75,7 +76,9 @@ def _house_package(manuscript: b.Manuscript) -> tuple[Package, Element]:
     return package, package.body[0]
 
 
-def _title_block(writer: Writer, manuscript: b.Manuscript, placed: set[str]) -> list[Element]:
+def title_block(
+    writer: Writer, manuscript: b.Manuscript, placed: Collection[str] = ()
+) -> list[Element]:
     """Without what the template has `placed` in a layout of its own."""
     made = [
         writer.paragraph(style, text)

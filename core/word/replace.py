@@ -12,6 +12,7 @@ from utils.errors import SpecdeskError
 
 # Word turns typed quotes into curly ones, and the eye cannot tell the spaces or hyphens apart.
 _LOOKALIKES = ("'‘’", '"“”', " \xa0\u202f", "-\u2011")
+_IN_CONTENTS = "ancestor::w:sdt//w:docPartGallery[@w:val='Table of Contents']"
 _TOKEN = re.compile(r"\w+(?:[.,]\d+)*|.", re.DOTALL)
 
 
@@ -48,7 +49,8 @@ def replace_everywhere(
                 head, tail = _shared_ends(match[0], new)
                 start, end = match.start() + head, match.end() - tail
                 _replace(paragraph, start, end, new[head : len(new) - tail], head > 0, reviser)
-            count += 0 if not matches or is_fallback(paragraph) else len(matches)
+            if matches and not is_fallback(paragraph) and not select(paragraph, _IN_CONTENTS):
+                count += len(matches)
     return count
 
 
@@ -109,6 +111,9 @@ def _replace(
     old = isolate(paragraph, start, end)
     after = bool(old) or follows
     beside = old or isolate(paragraph, start - follows, start - follows + 1)
+    # Word would refill a bound control from the data behind it, which still has the old text.
+    for binding in select(beside[0], "ancestor::w:sdt/w:sdtPr/w:dataBinding"):
+        binding.getparent().remove(binding)
     made = _like(beside[0])
     made.extend(characters(new))
     # New text stays inside the link or control in which the old began.

@@ -26,7 +26,7 @@ def picture(size=(60, 40), kind="PNG", **options):
 
 
 def made(markdown, template=None):
-    return render(parse(markdown, lambda name: picture()), template).content
+    return render(parse(markdown, lambda name: (picture(), "")), template).content
 
 
 def opened(content):
@@ -40,10 +40,11 @@ def saved(document):
 
 
 def with_xml(*blocks):
-    """A document of python-docx's making, whose body is these elements."""
-    document = docx.Document()
+    """A small document whose body is these elements."""
+    document = opened(made(""))
+    document.element.body[:-1] = []
     declared = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in NAMES.items())
-    for block in parse_xml(f"<w:body {declared}>{''.join(blocks)}</w:body>"):
+    for block in list(parse_xml(f"<w:body {declared}>{''.join(blocks)}</w:body>")):
         document.element.body[-1].addprevious(block)
     return saved(document)
 

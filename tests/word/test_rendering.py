@@ -112,7 +112,7 @@ def test_only_web_and_mail_addresses_become_links():
 
 
 def test_a_picture_is_captioned_credited_and_fits_the_page():
-    manuscript = parse('![Plant](p.webp "By Al")', lambda name: picture((3000, 1000), "WEBP"))
+    manuscript = parse('![Plant](p.webp "By Al")', lambda name: (picture((3000, 1000), "WEBP"), ""))
     content = render(manuscript).content
     shape = opened(content).inline_shapes[0]
     assert (shape.width, round(shape.width / shape.height)) == (Inches(6.5), 3)
@@ -130,7 +130,7 @@ def test_a_photograph_taken_sideways_is_turned():
 
 @pytest.mark.parametrize("source", ["https://x.example/a.png", "notes.txt", "data:image/png,@"])
 def test_a_picture_that_cannot_be_had_is_marked_and_told(source):
-    rendering = render(parse(f"![Plant]({source})", lambda name: b"text"))
+    rendering = render(parse(f"![Plant]({source})", lambda name: (b"text", "")))
     assert lines(rendering.content) == [("Body Text", "[Picture not included: Plant]")]
     assert "left out" in rendering.notices[0]
 
