@@ -23,6 +23,7 @@ def _isolate(patch, home):
     for name in MODEL_VARIABLES:
         patch.setenv(name, "")
     patch.setenv("SPECDESK_HOME", str(home))
+    patch.setenv("SPECDESK_WEB", "off")  # A test that needs the web brings a server of its own.
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -79,3 +80,15 @@ def postgres():
 
     with Postgres() as server:
         yield server
+
+
+@pytest.fixture
+def site(specdesk_home, monkeypatch):
+    """The web, as far as a test can reach it; see tests/web_server.py."""
+    from tests.web_server import WebServer
+
+    server = WebServer()
+    for name, value in server.variables().items():
+        monkeypatch.setenv(name, value)
+    yield server
+    server.close()

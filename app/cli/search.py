@@ -11,7 +11,10 @@ from services.search_session import ToolRefused, ToolSession
 from utils.errors import SpecdeskError
 from utils.settings import load_settings
 
-SERVERS = {"everything": ("search",)}
+SERVERS = {
+    "everything": ("search",),
+    "research": ("web_search", "image_search", "download_image"),
+}
 """Each module of mcp_servers, with its tools."""
 SHOWN = 15
 CLOSEST = 3
