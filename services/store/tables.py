@@ -182,3 +182,50 @@ shared_values = sa.Table(
     sa.Column("name", Words, primary_key=True),
     sa.Column("value", Json, nullable=False),
 )
+
+# A session is named by its user: a project, or a conversation.
+memory_sessions = sa.Table(
+    "memory_sessions",
+    metadata,
+    owner(primary_key=True),
+    sa.Column("session_id", Words, primary_key=True),
+    sa.Column("format", sa.Integer, nullable=False),  # of `working`
+    sa.Column("working", Json, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("updated_at", Moment, nullable=False),
+)
+
+
+def _in_session() -> list[Any]:
+    key = ("owner_id", "session_id")
+    return [
+        *(sa.Column(name, Id, nullable=False) for name in key),
+        sa.ForeignKeyConstraint(
+            key, [f"memory_sessions.{name}" for name in key], ondelete="CASCADE"
+        ),
+        sa.Index(None, *key),
+    ]
+
+
+memory_turns = sa.Table(
+    "memory_turns",
+    metadata,
+    sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+    *_in_session(),
+    sa.Column("role", Words, nullable=False),
+    sa.Column("content", Words, nullable=False),
+    sa.Column("key", Words),
+    sa.Column("created_at", Moment, nullable=False),
+)
+
+memory_notes = sa.Table(
+    "memory_notes",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    *_in_session(),
+    sa.Column("kind", Words, nullable=False),
+    sa.Column("content", Words, nullable=False),
+    sa.Column("importance", sa.Double, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("used_at", Moment, nullable=False),
+)
