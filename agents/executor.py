@@ -6,8 +6,9 @@ Agents are imported by the method that runs them, so that a command pays only fo
 import contextlib
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from agents.base import Progress, Run
 from core.review.model import Decision, Input, Review, Role
@@ -16,6 +17,8 @@ from utils.logs import Log, log_to_file, new_run
 from utils.settings import Settings, load_settings
 
 if TYPE_CHECKING:
+    from agents.authoring.commission import Commission, Host
+    from agents.authoring.model import Written
     from agents.search.model import Search
     from core.documents.reader import Reader
     from core.reports.press import Press
@@ -158,6 +161,45 @@ class AgentExecutor:
             pipeline = Pipeline(run, session, index, self._catalogue(), self._reader)
             return pipeline.answer(words, verify, previous, about, progress)
 
+    def write(
+        self,
+        request: str,
+        *,
+        files: Sequence[Path] = (),
+        template: Path | None = None,
+        web: bool = False,
+        index: bool = True,
+        session: str = "default",
+        ask: Callable[[str], str] | None = None,
+        progress: Progress | None = None,
+    ) -> "Written":
+        """Write a Word document, drawing on `files`, the index, memory and, if allowed, the web.
+
+        `ask` puts a question to the user. Without it, what is not known is listed as assumed.
+        Raises SpecdeskError when no model is set.
+        """
+        from agents.authoring.commission import Commission, check_request
+
+        check_request(request, len(files), self.settings)
+        from agents.authoring.hosts import Foreground
+        from services.library import choose_template
+        from services.store import open_store
+
+        start = choose_template(self.settings.home, template)
+        given = [(path, None) for path in files]
+        commission = Commission(request, given, (), start, web, index, ask is None, session)
+        with open_store(self.settings) as store:
+            return self._author(commission, Foreground(store, ask, progress))
+
+    def render_markdown(self, path: Path, *, template: Path | None = None) -> "Written":
+        """A Markdown file as a Word document, with the pictures that it names. Needs no model."""
+        from agents.authoring.markdown import beside, read_markdown, render_markdown
+        from services.library import choose_template
+
+        with self._run("rendering Markdown"):
+            start = choose_template(self.settings.home, template)
+            return render_markdown(read_markdown(path), beside(path.parent), start, path.stem)
+
     def keep_index(self) -> None:
         """Start the search server, which keeps the index current until `close`."""
         self._search_session().warm()
@@ -188,9 +230,37 @@ class AgentExecutor:
         return self._resource("press", Press)
 
     def _search_session(self) -> "ToolSession":
+        return self._tools("everything")
+
+    def _tools(self, server: str) -> "ToolSession":
         from services.search_session import ToolSession
 
-        return self._resource("everything", lambda: ToolSession("everything", self.settings))
+        return self._resource(server, lambda: ToolSession(server, self.settings))
+
+    def _author(self, commission: "Commission", host: "Host") -> "Written":
+        """For `write`, and for the job that does the same."""
+        from agents.authoring.commission import Means
+        from agents.authoring.graph import write
+        from core.index.index import FileIndex
+        from services.store.memory import Memory, check_session
+
+        def research(tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
+            return self._tools("research").call(tool, arguments, owner_id=host.owner_id)
+
+        def search(words: str) -> "Search":
+            """By rules alone: the Planner has chosen the words."""
+            from agents.search.pipeline import Pipeline
+
+            rules, session = Run(replace(run.settings, endpoint=None)), self._search_session()
+            pipeline = Pipeline(rules, session, index, self._catalogue(), self._reader)
+            return pipeline.answer(words, 0, None, None, None)
+
+        check_session(commission.session)
+        with self._run("writing") as run:
+            index = FileIndex(run.settings.home)
+            memory = Memory(host.store.database, host.owner_id)
+            means = Means(run.settings, host, memory, self._reader, index, search, research)
+            return write(commission, means)
 
     def _catalogue(self) -> "Catalogue":
         from core.review.catalogue import load_catalogue

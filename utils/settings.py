@@ -66,6 +66,7 @@ class Settings:
     max_output_tokens: int = 8192
     reasoning_effort: str = "low"
     temperature: float = 0
+    writing_temperature: float = 0.7
     model_timeout: float = 60
     """Seconds for one request."""
     model_time_limit: float = 180
@@ -110,6 +111,9 @@ def load_settings() -> Settings:
         ),
         reasoning_effort=values.get("SPECDESK_REASONING_EFFORT", usual.reasoning_effort).lower(),
         temperature=read_number(values, "SPECDESK_TEMPERATURE", usual.temperature, 0, 2),
+        writing_temperature=read_number(
+            values, "SPECDESK_WRITING_TEMPERATURE", usual.writing_temperature, 0, 2
+        ),
         model_timeout=read_number(values, "SPECDESK_MODEL_TIMEOUT", usual.model_timeout, 0.1, 3600),
         model_time_limit=read_number(
             values, "SPECDESK_MODEL_TIME_LIMIT", usual.model_time_limit, 0.1, 86400

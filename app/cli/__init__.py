@@ -22,6 +22,7 @@ COMMANDS = {
     "index": ("app.cli.index:index", "Index the names and the text of the files in folders."),
     "find": ("app.cli.index:find", "Find files by a query in Everything's syntax."),
     "search": ("app.cli.search:search", "Find files by what they are, in plain language."),
+    "write": ("app.cli.write:write", "Write a Word document, or render your own Markdown."),
     "mcp": ("app.cli.search:mcp", "Serve tools to an MCP client over stdio."),
     "call": ("app.cli.search:call", "Call one tool, and print its result as JSON."),
     "worker": ("app.cli.worker:worker", "Run the jobs of a desk that has a broker."),

@@ -6,16 +6,16 @@ import random
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from prompts import load_prompt
 from services.model.errors import ModelError, Rejected, Transient, Unavailable
 from services.model.parameters import EVERY_FORM, forms_blamed, parameters, recall, remember
-from services.model.replies import Reply, parse_reply, strict_schema
+from services.model.replies import Reply, parse_prose, parse_reply, strict_schema
 from services.model.tokens import count_tokens
 from utils.logs import Log, seconds_since
 from utils.settings import Settings
@@ -23,6 +23,8 @@ from utils.settings import Settings
 RETRIES = 3
 FIRST_PAUSE = 0.5
 CHECK_SECONDS = 30
+
+T = TypeVar("T")
 
 
 class Model:
@@ -45,27 +47,44 @@ class Model:
 
     def ask(self, instructions: str, material: str, shape: type[Reply], log: Log) -> Reply:
         """The model's answer about `material`. Every failure is a ModelError."""
+        schema = strict_schema(shape)
+        return self._call(instructions, material, schema, lambda c: parse_reply(c, shape), log)
+
+    def write(self, instructions: str, material: str, log: Log) -> tuple[str, bool]:
+        """Free text, at the temperature for writing, and whether the model reached its end."""
+        return self._call(instructions, material, None, parse_prose, log)
+
+    def _call(
+        self,
+        instructions: str,
+        material: str,
+        schema: dict[str, Any] | None,
+        parse: Callable[[Any], T],
+        log: Log,
+    ) -> T:
         messages = [
             {"role": "system", "content": instructions},
             {"role": "user", "content": material},
         ]
         call: dict[str, object] = {
             "model": self.endpoint.model,
-            "estimated_input_tokens": request_tokens(instructions, material, shape),
+            "estimated_input_tokens": _tokens(instructions, material, schema),
         }
         start = time.perf_counter()
         try:
             with self._clock.running():
-                completion = self._complete(messages, strict_schema(shape), log)
+                completion = self._complete(messages, schema, log)
             call |= self._tally(completion)
-            reply = parse_reply(completion, shape)
+            reply = parse(completion)
         except ModelError as error:
             log.warning("Model call failed", **call, error=str(error), seconds=seconds_since(start))
             raise
         log.info("Model call", **call, seconds=seconds_since(start))
         return reply
 
-    def _complete(self, messages: list[dict[str, str]], schema: dict[str, Any], log: Log) -> Any:
+    def _complete(
+        self, messages: list[dict[str, str]], schema: dict[str, Any] | None, log: Log
+    ) -> Any:
         from services.model.transport import send
 
         refused, guessed, retries = self.refused, False, 0
@@ -161,8 +180,12 @@ class _Clock:
 
 def request_tokens(instructions: str, material: str, shape: type[BaseModel]) -> int:
     """An estimate of all that a request sends, its schema included."""
-    schema = json.dumps(strict_schema(shape), separators=(",", ":"))
-    return sum(map(count_tokens, (instructions, material, schema)))
+    return _tokens(instructions, material, strict_schema(shape))
+
+
+def _tokens(instructions: str, material: str, schema: dict[str, Any] | None) -> int:
+    written = json.dumps(schema, separators=(",", ":")) if schema else ""
+    return sum(map(count_tokens, (instructions, material, written)))
 
 
 class _Ready(BaseModel):

@@ -29,13 +29,15 @@ _lock = threading.Lock()
 
 
 def parameters(
-    settings: Settings, schema: dict[str, Any], refused: frozenset[str]
+    settings: Settings, schema: dict[str, Any] | None, refused: frozenset[str]
 ) -> dict[str, Any]:
-    """The best form of each optional parameter that has not been refused."""
+    """The best form of each optional parameter that has not been refused. No schema means prose."""
+    temperature = settings.temperature if schema else settings.writing_temperature
+    refused |= frozenset() if schema else {"json_schema", "json_object"}
     strict = {"name": "reply", "strict": True, "schema": schema}
     spelled: dict[str, dict[str, Any]] = {
         "reasoning_effort": {"reasoning_effort": settings.reasoning_effort},
-        "temperature": {"temperature": settings.temperature},
+        "temperature": {"temperature": temperature},
         "max_completion_tokens": {"max_completion_tokens": settings.max_output_tokens},
         "max_tokens": {"max_tokens": settings.max_output_tokens},
         "json_schema": {"response_format": {"type": "json_schema", "json_schema": strict}},

@@ -29,14 +29,31 @@ def strict_schema(shape: type[BaseModel]) -> dict[str, Any]:
     return schema
 
 
+def parse_prose(completion: Any) -> tuple[str, bool]:
+    """The completion's text, and whether the model reached its end."""
+    try:
+        choice = completion["choices"][0]
+        text = _THINKING.sub("", _message(choice)["content"]).strip()
+    except (LookupError, TypeError, AttributeError) as error:
+        raise ModelError("The model's reply held no text.") from error
+    if not text or text.startswith("<think>"):
+        raise ModelError("The model's reply held no text.", "Raise SPECDESK_MAX_OUTPUT_TOKENS.")
+    return text, choice.get("finish_reason") != "length"
+
+
+def _message(choice: Any) -> Any:
+    message = choice.get("message") or {}
+    if choice.get("finish_reason") == "content_filter" or message.get("refusal"):
+        raise ModelError("The model declined to answer.")
+    return message
+
+
 def parse_reply(completion: Any, shape: type[Reply]) -> Reply:
     """The completion's answer, or a ModelError that says why there is none."""
     try:
         choice = completion["choices"][0]
-        finish, message = choice.get("finish_reason"), choice.get("message") or {}
-        if finish == "content_filter" or message.get("refusal"):
-            raise ModelError("The model declined to answer.")
-        if finish == "length":
+        message = _message(choice)
+        if choice.get("finish_reason") == "length":
             raise ModelError(
                 "The model's reply was cut off.",
                 "Raise SPECDESK_MAX_OUTPUT_TOKENS, or the server's context size.",

@@ -1,0 +1,1 @@
+"""The team that writes a document, and the graph that it works in."""
