@@ -10,6 +10,7 @@ from app.tabs.logs import LogsTab
 from app.tabs.opener import Opener
 from app.tabs.search import SearchTab
 from app.tabs.settings import SettingsTab
+from app.tabs.write import WriteTab
 from app.web import panel, render
 
 MOST_HANDLERS = 200
@@ -58,6 +59,7 @@ def build_page(desk: Desk) -> gr.Blocks:
         with gr.Tabs(elem_id="tabs") as tabs:
             compare = CompareTab(desk, tabs, opener)
             SearchTab(desk, tabs, compare)
+            WriteTab(desk, opener)
             HistoryTab(desk, tabs, opener)
             LogsTab(desk, tabs)
             settings = SettingsTab(desk, page)

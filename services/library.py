@@ -25,9 +25,9 @@ STEPS = 100
 """Changes to one document that can be undone."""
 LOCK_SECONDS = 100
 LONGEST_NAME = 120
-TEMPLATES = "templates"
 PICTURES = "pictures"
 
+_FIRM_TEMPLATE = "templates/default.dotx"
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff]')
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)")
 
@@ -71,18 +71,22 @@ def safe_name(text: str, suffix: str = ".docx", fallback: str = "Document") -> s
 
 def choose_template(home: Path, given: Path | None = None) -> bytes | None:
     """The one given, or the firm's if it has set one. A file that cannot serve is refused now."""
-    path = given or home / TEMPLATES / "default.dotx"
-    if not given and not path.is_file():
+    path = given or home / _FIRM_TEMPLATE
+    if not given and not has_firm_template(home):
         return None
     name = given.name if given else "The firm's template"
     Package.open(content := load(path, name), name)
     return content
 
 
+def has_firm_template(home: Path) -> bool:
+    return (home / _FIRM_TEMPLATE).is_file()
+
+
 def set_firm_template(home: Path, content: bytes | None) -> None:
     if content is not None:
         Package.open(content, "The template")
-    _store(home / TEMPLATES / "default.dotx", content)
+    _store(home / _FIRM_TEMPLATE, content)
 
 
 class Library:
@@ -133,11 +137,21 @@ class Library:
 
     def file_once(self, key: str, filename: str, content: Callable[[], bytes]) -> str:
         """Add a document the first time that `key` is seen. Returns the name that it was given."""
-        receipt = self._history / "filed" / _digest(key.encode())
         with self._locked():
-            if not receipt.exists():
-                write_atomically(receipt, self._create(filename, content()).filename.encode())
-            return receipt.read_text(encoding="utf-8")
+            if not (name := self.filed_as(key)):
+                name = self._create(filename, content()).filename
+                write_atomically(self._receipt(key), name.encode())
+            return name
+
+    def filed_as(self, key: str) -> str:
+        """Empty if it has not been."""
+        receipt = self._receipt(key)
+        return receipt.read_text(encoding="utf-8") if receipt.exists() else ""
+
+    def used_bytes(self) -> int:
+        """With the earlier versions."""
+        with self._locked():
+            return sum(path.lstat().st_size for path in self.folder.rglob("*"))
 
     def change(self, filename: str, action: str, edit: Callable[[bytes], bytes | None]) -> Entry:
         """`edit` gets the latest content, and returns None to leave it as it is."""
@@ -178,7 +192,7 @@ class Library:
         return steps[-1].action if steps else None
 
     def purge(self, filename: str) -> None:
-        """Forget a document's earlier versions for good."""
+        """Forget a document's earlier versions for good, and so a deleted one itself."""
         with self._locked():
             shutil.rmtree(self._history_of(self._path(filename)), ignore_errors=True)
 
@@ -243,6 +257,9 @@ class Library:
                 fields = (stored[key] for key in ("filename", "action", "before", "after"))
                 steps.append(Step(note, *fields))
         return steps
+
+    def _receipt(self, key: str) -> Path:
+        return self._history / "filed" / _digest(key.encode())
 
     def _history_of(self, path: Path) -> Path:
         return self._history / _digest(_folded(path.name).encode())[:24]

@@ -7,6 +7,11 @@ from typing import Annotated, Any, Literal, TypedDict
 PASS_MARK = 7
 ROUNDS = 3
 
+UNDERSTAND, PLAN, GATHER = "Understand the request", "Plan", "Gather sources"
+QUESTIONS, OUTLINE, DRAFT = "Settle open questions", "Outline", "Draft the sections"
+REVIEW, PICTURES, RENDER = "Check and review", "Find pictures", "Render"
+USUAL_PLAN = (UNDERSTAND, PLAN, GATHER, QUESTIONS, OUTLINE, DRAFT, REVIEW, RENDER)
+
 
 class Brief(TypedDict):
     title: str

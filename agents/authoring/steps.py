@@ -16,8 +16,18 @@ from agents.authoring.assembly import Assembly
 from agents.authoring.commission import Commission, Means
 from agents.authoring.gathering import Librarian, attached_pictures, pictures_asked
 from agents.authoring.model import (
+    DRAFT,
+    GATHER,
+    OUTLINE,
     PASS_MARK,
+    PICTURES,
+    PLAN,
+    QUESTIONS,
+    RENDER,
+    REVIEW,
     ROUNDS,
+    UNDERSTAND,
+    USUAL_PLAN,
     Answer,
     Brief,
     Plan,
@@ -44,11 +54,6 @@ from core.word.render import render
 from services.library import safe_name
 from services.model.errors import ModelError, Rejected, Transient, Unavailable
 from utils.logs import Log
-
-UNDERSTAND, PLAN, GATHER = "Understand the request", "Plan", "Gather sources"
-QUESTIONS, OUTLINE, DRAFT = "Settle open questions", "Outline", "Draft the sections"
-REVIEW, PICTURES, RENDER = "Check and review", "Find pictures", "Render"
-USUAL_PLAN = (UNDERSTAND, PLAN, GATHER, QUESTIONS, OUTLINE, DRAFT, REVIEW, RENDER)
 
 FACTS = 12
 PREFERENCES = 25

@@ -2,5 +2,7 @@
 
 ROUTERS = [
     "app.api.jobs",
+    "app.api.documents",
+    "app.api.memory",
     "app.api.health",
 ]

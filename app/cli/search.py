@@ -12,10 +12,16 @@ from utils.errors import SpecdeskError
 from utils.settings import load_settings
 
 SERVERS = {
-    "everything": ("search",),
-    "research": ("web_search", "image_search", "download_image"),
+    "everything": ("mcp_servers.everything", "search"),
+    "research": ("mcp_servers.research", "web_search image_search download_image"),
+    "word": (
+        "app.tools.word",
+        "create_document create_document_with_agents get_document_job structurize_input "
+        "read_document update_document delete_document list_documents add_table insert_image "
+        "add_comment search_replace undo_edit save_to_memory recall_memory get_memory_stats",
+    ),
 }
-"""Each module of mcp_servers, with its tools."""
+"""Each server's module, and its tools."""
 SHOWN = 15
 CLOSEST = 3
 REFUSED = 2
@@ -46,12 +52,12 @@ def search(parser: ArgumentParser, argv: list[str]) -> int:
 
 def mcp(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("server", choices=SERVERS)
-    importlib.import_module(f"mcp_servers.{parser.parse_args(argv).server}").serve()
+    importlib.import_module(SERVERS[parser.parse_args(argv).server][0]).serve()
     return 0
 
 
 def call(parser: ArgumentParser, argv: list[str]) -> int:
-    servers = {tool: server for server, tools in SERVERS.items() for tool in tools}
+    servers = {tool: server for server, (_, tools) in SERVERS.items() for tool in tools.split()}
     parser.add_argument("tool", choices=servers, metavar="TOOL", help=", ".join(servers))
     parser.add_argument("arguments", metavar="JSON", help='such as {"base": {"query": "*.pdf"}}')
     args = parser.parse_args(argv)
@@ -63,8 +69,10 @@ def call(parser: ArgumentParser, argv: list[str]) -> int:
     if not isinstance(arguments, dict):
         raise SpecdeskError("The arguments are not a JSON object.", remedy)
     try:
-        with ToolSession(servers[args.tool], load_settings()) as session:
-            print(json.dumps(session.call(args.tool, arguments, complain), indent=2))
+        server = servers[args.tool]
+        with ToolSession(server, load_settings(), SERVERS[server][0]) as session:
+            result = session.call(args.tool, arguments, complain, repeatable=server == "everything")
+            print(json.dumps(result, indent=2))
     except ToolRefused as error:
         return _refuse(error)
     return 0

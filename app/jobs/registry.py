@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 KINDS = {
     "compare": "app.jobs.compare:KIND",
+    "document": "app.jobs.document:KIND",
 }
 
 

@@ -15,7 +15,10 @@ from utils.files import write_atomically
 from utils.limits import MEGABYTE
 from utils.settings import Endpoint, Settings
 
-SHARED_FOLDERS = ("families",)
+SHARED_FOLDERS = (
+    "families",
+    "templates",
+)
 """Under the data folder. The files directly in each are copied to the workers."""
 MOST_BYTES = 20 * MEGABYTE
 FORMAT = 1

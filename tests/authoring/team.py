@@ -27,6 +27,7 @@ USUAL = {
     "answer": {"source": "", "quote": "", "answer": "Natural gas."},
     "outline": {"sections": [{"heading": "Summary"}, {"heading": "Capacity"}]},
     "section": lambda request: f"This is about the {heading_of(request).lower()}.",
+    "other": "No comment.",
     "review": {"score": 8, "feedback": []},
 }
 
@@ -54,4 +55,5 @@ class Team:
 
 
 def _part(request):
-    return next(part for part, name in PROMPTS.items() if load_prompt(name) == request.instructions)
+    known = {load_prompt(name): part for part, name in PROMPTS.items()}
+    return known.get(request.instructions, "other")

@@ -1,0 +1,84 @@
+"""The Write tab in Chromium, on a desk whose model is scripted."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.authoring.team import Team
+from tests.hosting import Server
+from tests.model_server import ModelServer
+from tests.word.papers import find, lines, made
+
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def desk_url(tmp_path_factory):
+    home = tmp_path_factory.mktemp("writing")
+    model = ModelServer(home)
+    Team(
+        model,
+        questions={"questions": ["Which fuel?"]},
+        section=lambda request: (
+            f"It burns {'oil' if 'Oil.' in request.material else 'gas'} {HOSTILE}."
+        ),
+    )
+    with Server(home, environment=model.variables()) as server:
+        yield server.url
+    model.stop()
+
+
+def downloaded(page, link):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=link, exact=True).click()
+    return download.value.suggested_filename, Path(download.value.path()).read_bytes()
+
+
+def test_a_document_is_written_previewed_and_downloaded(page):
+    page.get_by_role("tab", name="Write").click()
+    page.get_by_label("What should be written?").fill("A boiler memo. I prefer short sentences.")
+    page.locator("#write-start").click()
+    expect(page.locator(".question")).to_have_text("Which fuel?")
+    page.reload()
+    page.get_by_label("Your answer").fill("Oil.")
+    page.get_by_role("button", name="Answer", exact=True).click()
+
+    expect(page.locator("#write-status .badge")).to_have_text("Score 8 of 10")
+    expect(page.locator("#write-preview .paper")).to_contain_text(f"It burns oil {HOSTILE}.")
+    name, content = downloaded(page, "Download Word")
+    assert (name, lines(content)[0]) == ("boiler-memo.docx", ("Title", "Boiler memo"))
+
+    page.get_by_role("tab", name="Memory").click()
+    expect(page.locator("#memory li")).to_contain_text("I prefer short sentences.")
+    (session,) = json.loads(downloaded(page, "Export all as JSON")[1])["sessions"]
+    assert len(session["history"]) == 4
+    page.get_by_role("button", name="Forget").click()
+    expect(page.locator("#memory li")).to_have_count(0)
+
+
+def test_markdown_is_rendered_and_anothers_document_is_edited_and_restored(page, tmp_path):
+    page.get_by_role("tab", name="Write").click()
+    page.get_by_label("Render my Markdown").check()
+    page.get_by_role("textbox", name="Markdown").fill("# Notes\n\n| Tag |\n|---|\n| B-1 |")
+    page.locator("#write-start").click()
+    expect(page.locator("#write-preview td").last).to_have_text("B-1")
+
+    (theirs := tmp_path / "Spec #1.docx").write_bytes(original := made("Pumps by Acme."))
+    page.get_by_role("tab", name="Library").click()
+    paper = page.locator("#library-preview .paper")
+    expect(paper).to_contain_text("Notes")
+    page.locator("#library-drop input[type=file]").set_input_files(theirs)
+    expect(paper).to_have_text("Pumps by Acme.")
+    page.get_by_label("Find", exact=True).fill("Acme")
+    page.get_by_label("Replacement, or comment").fill("Zenith")
+    page.get_by_role("button", name="Replace all").click()
+    expect(paper).to_have_text("Pumps by Zenith.")
+    assert find(downloaded(page, "Download")[1], "//w:delText/text()") == ["Acme"]
+
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("button", name="Restore").click()
+    page.get_by_role("button", name="Undo replace text").click()
+    expect(paper).to_have_text("Pumps by Acme.")
+    assert downloaded(page, "Download") == ("Spec #1.docx", original)
