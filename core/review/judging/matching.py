@@ -100,6 +100,7 @@ def _standing(required: Measure, fact: Fact, dossier: Dossier) -> float:
     score += 0 if statement.models or statement.code else 2 * statement.marked
     score += 2.5 if statement.code and attribute and attribute.selects else 0
     score += 2.5 if statement.is_ticked else 0
+    score += 1.5 * statement.emphasis
     score -= 0.7 if statement.tabulated else 0
     score -= 0.8 if fact.measure.in_prose and not statement.flag else 0
     return score + (0.6 if dossier.readings.breadth(statement.row) >= _DATA_TABLE else 0)

@@ -271,6 +271,9 @@ class Anatomy:
             values = sum(text[0].isdigit() or bool(flagged(text, self._language)) for text in later)
             valued = values > len(later) / 2 or (numbered and width == 1)
             worded = valued and len(body) > 1 and self._are_labels(texts, 0.6)
+            # Under a group's label, the same few labels come round again.
+            grouped = width == 1 and sum(c.row_span > 1 for c in filled(r[0] for r in body)) > 1
+            worded = worded or (grouped and valued and all(map(_WORDED.search, texts)))
             if not (
                 (spanned and (texts or width == 1) and valued) or worded or self._are_units(texts)
             ):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.documents.model import Box, Mark, Page
+from core.documents.model import Box, Cell, Mark, Page
 from core.review.lexicon import fold
 from core.review.submittals.statements import MODEL, Statement
 from core.review.tags import expand_tags, tag_key, tags_in
@@ -54,6 +54,7 @@ def apply_marks(page: Page, statements: Sequence[Statement], scheduled: frozense
                 statement.marked = 1
                 statement.supply = "included" if statement.supply == "offered" else statement.supply
                 statement.tags = tuple(dict.fromkeys((*statement.tags, *tags)))
+    _emphasise(page, statements)
     chosen = {
         statement.listing for statement in statements if statement.marked and statement.listing
     }
@@ -61,6 +62,24 @@ def apply_marks(page: Page, statements: Sequence[Statement], scheduled: frozense
         if statement.listing in chosen and not statement.marked:
             statement.marked = -1
     return used
+
+
+def _emphasise(page: Page, statements: Sequence[Statement]) -> None:
+    """In a table with no models to mark, a vendor highlights single cells, or a column's head."""
+    for mark in (mark for mark in _joined(page.marks) if mark.kind in ("highlight", "box")):
+        for table in (t for t in page.tables if t.box and t.box.holds(*mark.box.center)):
+            held = [c for c in table.cells if c.words and mark.box.holds(*_ink(c).center, margin=1)]
+            if len(held) != 1 or not (cell := held[0]).box or not table.box:
+                continue
+            is_head = cell.row < 2 < table.rows and cell.column and cell.column_span == 1
+            area = cell.box._replace(y1=table.box.y1) if is_head else cell.box
+            for statement in statements:
+                if statement.place.box and area.holds(*statement.place.box.center):
+                    statement.emphasis += 1
+
+
+def _ink(cell: Cell) -> Box:
+    return Box.around(word.box for word in cell.words)
 
 
 def _joined(marks: Sequence[Mark]) -> list[Mark]:

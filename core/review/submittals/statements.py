@@ -52,6 +52,8 @@ class Statement:
     """It is one point of a chart, whose rows differ only by a number."""
     names_models: bool = False
     """Its own words, not its page, give it `page_models`."""
+    emphasis: int = 0
+    """How many of its own cell and its column's heading are highlighted."""
     marked: int = 0
     """1 where a mark points at it, -1 where a mark points at an alternative to it."""
 
