@@ -85,7 +85,10 @@ def listen(host: str, port: int | None, spare: bool = True) -> socket.socket:
     )
     for candidate in ports:
         try:
-            return socket.create_server((address, candidate), family=family, backlog=2048)
+            listener = socket.create_server((address, candidate), family=family, backlog=2048)
+            # asyncio sets this only on sockets of its own. Without it each answer waits 40 ms.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
         except OSError as error:
             # Windows answers "access denied" for a port that is reserved or held exclusively.
             if error.errno not in (errno.EADDRINUSE, errno.EACCES):

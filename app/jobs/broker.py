@@ -16,8 +16,9 @@ TASK = "specdesk.run_jobs"
 class Broker:
     def __init__(self, url: str) -> None:
         try:
-            import celery
             import redis
+            from celery import Celery
+            from celery.exceptions import OperationalError
         except ImportError as error:
             raise missing_extra("Celery and Redis") from error
         timeouts: dict[str, Any] = {
@@ -25,8 +26,8 @@ class Broker:
             "socket_connect_timeout": CONNECT_SECONDS,
         }
         self._redis = redis.Redis.from_url(url, **timeouts)
-        self._failures = (redis.RedisError, celery.exceptions.OperationalError)
-        self.celery = celery.Celery("specdesk", broker=url, set_as_current=False)
+        self._failures = (redis.RedisError, OperationalError)
+        self.celery = Celery("specdesk", broker=url, set_as_current=False)
         self.celery.conf.update(
             task_default_queue=QUEUE,
             task_ignore_result=True,
