@@ -27,6 +27,8 @@ class Listing:
     parts: frozenset[str] = frozenset()
     certified: bool = False
     """The body itself must vouch for the product."""
+    covers: frozenset[str] = frozenset()
+    """What it must vouch for, of things that are certified separately: sound."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,8 @@ class Pick:
     forbidden: bool = False
     wording: "Feature | None" = None
     """The same demand as plain words, for a submittal that never names the choice."""
+    thing: str = ""
+    """What it is asked of, where that is no known part."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +58,10 @@ class Feature:
     """Words that a match does not need, but whose opposite is a deviation: "factory installed"."""
     count: int = 0
     """How many are asked for, at least."""
+    places: frozenset[str] = frozenset()
+    """Where it must be, of places that exclude each other: the exhaust, not the supply."""
+    shown_on: frozenset[str] = frozenset()
+    """It is a reading or a marking, so it must be said beside one of these: display, nameplate."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,12 +126,22 @@ class Ask:
     """The units that it binds, where that is not all of them."""
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Passage:
+    label: str
+    place: Place
+    title: str
+    """Its label or lead-in; empty if it has none."""
+
+
 @dataclass(frozen=True, slots=True)
 class Requirement:
     source: Literal["schedule", "spec"]
     label: str
     place: Place
     ask: Ask
+    passage: Passage | None = None
+    """The paragraph or the short list that it is a part of."""
 
     def evidence(self) -> Evidence:
         return self.place.evidence(self.label, self.ask.value)

@@ -189,7 +189,12 @@ def _identity(submittal: Submittal, submitted: Sequence[Selection]) -> str:
     units = (s.scheduled.identity for s in submitted if s.scheduled)
     headlines = (sheet.headline for sheet in submittal.sheets)
     opening = (s for sheet in submittal.sheets[:1] for s in sheet.statements[:_OPENING_STATEMENTS])
-    short = (s.text for s in opening if s.supply == "included" and len(s.text) < 100)
+    # "Drive: Direct" says direct drive.
+    short = (
+        " ".join((s.text, *s.path[-1:])) if " " not in s.text and not s.flag else s.text
+        for s in opening
+        if s.supply == "included" and len(s.text) < 100
+    )
     return " . ".join(dict.fromkeys((*units, *headlines, *short)))
 
 

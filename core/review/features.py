@@ -6,6 +6,7 @@ from core.review.demands import Ask, Feature
 from core.review.labels import Path, Vocabulary
 from core.review.lexicon import Terms
 from core.review.phrasebook import phrasebook
+from core.review.things import parts_named
 
 NEGATED = "not"
 """In a wording, it says that the submittal too must deny something: "without derating"."""
@@ -16,7 +17,9 @@ _COUNTED = re.compile(
     rf"\(?({'|'.join(COUNTS)}|\d{{1,2}})\)?(?: \(\d+\))? (?=[a-z][^\d]*s\b)",
     re.I,
 )
+_ARTICLE = re.compile(r"^(?:(?:the|an?|each|all|every|of|provide|furnish)\s+)+", re.I)
 _LONGEST_NAME = 70
+_LONGEST_SUBJECT = 45
 
 
 def shorten(text: str, longest: int = _LONGEST_NAME) -> str:
@@ -35,7 +38,7 @@ def core_of(text: str, vocabulary: Vocabulary) -> Terms:
 def parts_of(context: Path, vocabulary: Vocabulary, beyond_body: bool = False) -> frozenset[str]:
     """The parts that the nearest label names."""
     whole = vocabulary.own_names | (vocabulary.catalogue.body if beyond_body else frozenset())
-    named = (vocabulary.parts_in(vocabulary.content(label)) - whole for label in reversed(context))
+    named = (parts_named(label, vocabulary) - whole for label in reversed(context))
     return next(filter(None, named), frozenset())
 
 
@@ -43,6 +46,17 @@ def head_and_tail(text: str, vocabulary: Vocabulary) -> tuple[str, str]:
     """The thing itself, and the words after it that say where or why."""
     tail = vocabulary.language.tail.search(f" {text} ")
     return (text[: tail.start()], text[tail.start() :]) if tail else (text, "")
+
+
+def with_shared_noun(word: str, following: str, vocabulary: Vocabulary) -> str:
+    """The "high" of "high and low pressure switches" asks for a high pressure switch."""
+    book, rest = phrasebook(vocabulary.catalogue), following.split()[1:]
+    terms = vocabulary.content(word)
+    is_qualifier = " " not in word and not book.qualifiers.isdisjoint(terms)
+    others = vocabulary.content(following)[:1]
+    if not (is_qualifier and rest and not book.qualifiers.isdisjoint(others)):
+        return word
+    return " ".join((word.rstrip("-"), *rest))
 
 
 def is_abstract(text: str, vocabulary: Vocabulary) -> bool:
@@ -71,14 +85,29 @@ def feature_of(text: str, context: Path, vocabulary: Vocabulary) -> Feature:
         parts or parts_of(context, vocabulary),
         qualities=frozenset(opposed & set(vocabulary.content(head))),
         count=count,
+        places=frozenset(phrasebook(vocabulary.catalogue).places.keys() & vocabulary.content(text)),
     )
 
 
 def feature_ask(text: str, context: Path, vocabulary: Vocabulary) -> Ask:
-    feature, name = feature_of(text, context, vocabulary), shorten(text)
-    if feature.subject and len(name) + len(context[-1]) < _LONGEST_NAME:
-        name = f"{shorten(context[-1])}: {text.lower() if text.isupper() else text}"
-    return Ask(name, text, feature)
+    subject = context[-1] if context and len(text) + len(context[-1]) < _LONGEST_NAME else ""
+    name = titled(subject, text.lower() if text.isupper() else text, vocabulary)
+    return Ask(name, text, feature_of(text, context, vocabulary))
+
+
+def titled(subject: str, name: str, vocabulary: Vocabulary) -> str:
+    """A finding's name, under its subject unless either only repeats the other."""
+    subject = _ARTICLE.sub("", subject.strip(" :,"))
+    said, named = set(core_of(subject, vocabulary)), set(vocabulary.content(name))
+    is_product = vocabulary.catalogue.named_in(subject)[-1:] == [vocabulary.family]
+    if said <= named or is_product:
+        return shorten(name)
+    if named and named <= said and len(subject) <= _LONGEST_SUBJECT:
+        return shorten(subject)
+    is_word = name[1:2].islower()
+    return shorten(
+        f"{shorten(subject, _LONGEST_SUBJECT)}: {name[0].lower() + name[1:] if is_word else name}"
+    )
 
 
 def _essential(wording: Terms, subject: frozenset[str], vocabulary: Vocabulary) -> Terms:
@@ -123,6 +152,8 @@ def _alternatives(head: str, vocabulary: Vocabulary) -> list[Terms]:
     """The alternatives of "ball or roller bearings", each with the noun that they share."""
     pieces = re.split(r"(?i)\bor\b|,", head) if re.search(r"(?i)\bor\b", head) else [head]
     ways = [way for piece in pieces if (way := core_of(piece, vocabulary))]
-    if len(ways) > 1 and len(ways[0]) == 1 < len(ways[-1]):
+    if len(ways) > 1 and len(ways[0]) == 1 < len(ways[-1]) and "_" not in ways[0][0]:
         return [*(way + ways[-1][-1:] for way in ways[:-1]), ways[-1]]
-    return ways
+    everyday = phrasebook(vocabulary.catalogue).commonplace
+    telling = [way for way in ways if way[1:] or way[0] not in everyday]
+    return telling or [tuple(term for way in ways for term in way)]

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from core.review.demands import Ask, Feature, Listing, Pick, Settled, Sides
+from core.review.asked_amounts import amount_asks, measures_asked
+from core.review.demands import Ask, Feature, Listing, Pick, Settled
 from core.review.features import (
     core_of,
     feature_ask,
@@ -12,14 +13,15 @@ from core.review.features import (
     is_abstract,
     parts_of,
     shorten,
+    with_shared_noun,
 )
-from core.review.labels import SIDE_WORDS, Path, Vocabulary
-from core.review.lexicon import fold
+from core.review.labels import Path, Vocabulary
+from core.review.lexicon import alternatives, fold
 from core.review.makers import introduces_makers, makers_of, names_after_lead
 from core.review.measures import Measure
 from core.review.mentions import Mention, mentions, phrases
 from core.review.picks import as_alternatives, options_asked, picks
-from core.review.prose import sentence_measures, subject_of
+from core.review.prose import blanked, subject_of
 from core.review.restrictions import sizes_in
 from core.review.standards import Standard, find_standards
 
@@ -42,6 +44,7 @@ class _Phrase:
     measured: bool
     is_predicate: bool
     """It directly follows the sentence's subject and verb."""
+    clause: str = ""
 
 
 def read_sentence(sentence: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
@@ -61,12 +64,21 @@ def read_sentence(sentence: str, path: Path, vocabulary: Vocabulary) -> list[Ask
     for index, clause in enumerate(filter(None, (c.strip() for c in text.split(";")))):
         # A later clause has the first one's subject: "Rating: 10 kA at 240 V; 65 kA at 480 V".
         asks += _read_sized(clause, (*path, subject) if index and subject else path, vocabulary)
-    distinct = list({(ask.name, ask.value): ask for ask in asks}.values())
+    distinct = list({_gist(ask): ask for ask in reversed(asks)}.values())[::-1]
     return distinct or [_excused(subject, text, _NOTHING)]
 
 
+def _gist(ask: Ask) -> object:
+    """What two asks of one sentence share if they ask for the same."""
+    demand = ask.demand
+    if isinstance(demand, Pick):
+        return demand.choice, demand.options, demand.parts, demand.thing, ask.only_for
+    return ask.name, ask.value
+
+
 def _excused(subject: str, text: str, reason: str) -> Ask:
-    return Ask(shorten(subject or text), text, Settled("not_applicable", reason))
+    name = subject if len(subject.split()) > 1 and text.startswith(f"{subject}:") else text
+    return Ask(shorten(name), text, Settled("not_applicable", reason))
 
 
 def _read_sized(clause: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
@@ -111,10 +123,6 @@ def _subject_and_body(clause: str, vocabulary: Vocabulary) -> tuple[str, int]:
     return (thing, order.end()) if thing and is_given else ("", 0)
 
 
-def _blanked(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda found: " " * len(found[0]), text)
-
-
 def _read_clause(clause: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
     language = vocabulary.language
     subject, start = _subject_and_body(clause, vocabulary)
@@ -126,11 +134,11 @@ def _read_clause(clause: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
         return [_excused(subject, clause, excuse)]
     if banned := language.prohibition.search(clause):
         return _prohibition(banned, path, vocabulary)
-    text = _blanked(language.exception, clause)
-    measures = _measures(text, path, vocabulary)
+    text = blanked(language.flourish, blanked(language.exception, clause))
+    measures = measures_asked(text, path, vocabulary)
     if not measures and _only_points(text, body, path, vocabulary):
         return [_excused(subject, clause, _POINTER)]
-    asks = _amounts(measures, text, subject, vocabulary)
+    asks = amount_asks(measures, text, subject, vocabulary)
     context = (*path, subject) if subject else path
     named_first = (s for s in find_standards(text, language) if s.end <= start and s.number)
     asks += [_listing([standard], context, vocabulary) for standard in named_first]
@@ -157,17 +165,6 @@ def _has_own_subject(body: str, vocabulary: Vocabulary) -> bool:
     return bool(is_sentence and _subject_and_body(body, vocabulary)[0])
 
 
-def _measures(text: str, path: Path, vocabulary: Vocabulary) -> list[Measure]:
-    measures = sentence_measures(path, text, vocabulary)
-    warranted = vocabulary.language.warranty.search(f"{' '.join(path)} {text}")
-    if not warranted or any(measure.key == "warranty" for measure in measures):
-        # What fails "within five years" is warranted for at least that long.
-        return [replace(m, limit=None) if m.key == "warranty" else m for m in measures]
-    # Under a warranty, a period is its length, however the sentence leads up to it.
-    period = vocabulary.language.period.search(text)
-    return sentence_measures(path, f"Warranty: {period[0]}", vocabulary) if period else measures
-
-
 def _only_points(text: str, body: str, path: Path, vocabulary: Vocabulary) -> bool:
     """Whether a clause leaves everything to another document: "Size as indicated"."""
     language = vocabulary.language
@@ -185,16 +182,26 @@ def _phrases(
 ) -> Iterator[_Phrase]:
     language = vocabulary.language
     standards = find_standards(text, language)
-    plain = text[:start] + _blanked(language.aside, text[start:])
+    plain = text[:start] + blanked(language.aside, text[start:])
+    # The "and" of "Boiler and Pressure Vessel Code" parts nothing.
+    whole = plain
+    for own in (standard for standard in standards if plain[standard.start : standard.end].strip()):
+        whole = whole[: own.start].ljust(own.end, "x") + whole[own.end :]
     has_subject = start > 0 and not any(m.quantity.start < start for m in measures)
-    for index, span in enumerate(phrases(plain[start:])):
-        begin, end = start + span[0], start + span[1]
+    spans = [(start + begin, start + end) for begin, end in phrases(whole[start:])]
+    worded = [
+        " ".join(language.leading_verb.sub("", plain[begin:end]).strip(" :,.-").split())
+        for begin, end in spans
+    ]
+    for index, (begin, end) in enumerate(spans):
+        is_joined = plain[end:].lower().startswith(" and ") and index + 1 < len(spans)
         yield _Phrase(
-            " ".join(language.leading_verb.sub("", plain[begin:end]).strip(" :,.-").split()),
+            with_shared_noun(worded[index], worded[index + 1] if is_joined else "", vocabulary),
             context,
             [standard for standard in standards if begin <= standard.start < end],
             measured=any(begin <= m.quantity.start < end for m in measures),
             is_predicate=has_subject and index == 0,
+            clause=text,
         )
     if has_subject and language.presence.fullmatch(plain[start:].strip(" .")):
         # "Hail guards shall be installed on the coil" asks for the guards.
@@ -202,28 +209,6 @@ def _phrases(
     for standard in standards:
         if standard.number and not plain[standard.start : standard.end].strip():
             yield _Phrase(standard.text, context, [standard], measured=False, is_predicate=False)
-
-
-def _amounts(
-    measures: list[Measure], clause: str, subject: str, vocabulary: Vocabulary
-) -> list[Ask]:
-    sides = [measure for measure in measures if measure.meaning.words & SIDE_WORDS]
-    asks = [_amount(m, subject, vocabulary) for m in measures if len(sides) < 2 or m not in sides]
-    if len(sides) > 1:
-        value = clause[sides[0].quantity.start : sides[-1].quantity.end]
-        limited = tuple(replace(side, limit=sides[0].limit) for side in sides)
-        asks.append(Ask(shorten(subject or clause), value, Sides(limited)))
-    return asks
-
-
-def _amount(measure: Measure, subject: str, vocabulary: Vocabulary) -> Ask:
-    attribute = measure.meaning.attribute
-    nearest = vocabulary.language.leading_verb.sub("", measure.name)
-    name = shorten(subject if core_of(subject, vocabulary) else nearest or measure.value)
-    if attribute:
-        plain = not set(vocabulary.content(subject)) - vocabulary.own_names - attribute.vocabulary
-        name = attribute.name if plain else f"{shorten(subject, 45)}: {attribute.name.lower()}"
-    return Ask(name, measure.value, measure)
 
 
 def _listing(standards: list[Standard], context: Path, vocabulary: Vocabulary) -> Ask:
@@ -247,8 +232,10 @@ def _listings(phrase: _Phrase, vocabulary: Vocabulary) -> list[Ask]:
     asks = [_listing(group, context, vocabulary) for group in groups]
     if not vocabulary.language.certified.search(phrase.text):
         return asks
+    rated = vocabulary.language.source["certified_for"]
+    covers = frozenset(w for w in alternatives(rated) if re.search(rf"(?i)\b{w}\b", phrase.clause))
     return [
-        replace(ask, demand=replace(ask.demand, certified=True))
+        replace(ask, demand=replace(ask.demand, certified=True, covers=covers))
         if isinstance(ask.demand, Listing)
         else ask
         for ask in asks
@@ -272,17 +259,25 @@ def _says_more(phrase: _Phrase, named: list[Mention], vocabulary: Vocabulary) ->
     """Whether a phrase asks for something besides its options and its standards."""
     if not named and not phrase.cited:
         return True
+    if not set(core_of(phrase.text, vocabulary)) - _repeated(phrase, named, vocabulary):
+        return False
     if phrase.cited and vocabulary.language.certified.search(phrase.text):
         return False
     head = head_and_tail(phrase.text, vocabulary)[0]
     explained = {t for m in named for t in (*m.terms, *m.choice.about, *" ".join(m.parts).split())}
-    explained.update(term for m in named for term in vocabulary.content(m.option))
+    explained.update(term for m in named for term in (*vocabulary.content(m.option), m.thing))
     explained.update(term for s in phrase.cited for term in vocabulary.content(s.text))
     rest = " ".join(
         word for word in re.findall(r"\w+", head) if not set(vocabulary.content(word)) <= explained
     )
     unexplained = set(core_of(head, vocabulary)) - explained
     return bool(unexplained) and not is_abstract(rest, vocabulary)
+
+
+def _repeated(phrase: _Phrase, named: list[Mention], vocabulary: Vocabulary) -> set[str]:
+    """The terms that only repeat the subject, or name what an option is said of."""
+    subject = (term for label in phrase.context[-1:] for term in vocabulary.content(label))
+    return {*subject, *(term for mention in named for term in (*mention.terms, mention.thing))}
 
 
 def _prohibition(banned: re.Match[str], path: Path, vocabulary: Vocabulary) -> list[Ask]:
@@ -299,6 +294,6 @@ def _prohibition(banned: re.Match[str], path: Path, vocabulary: Vocabulary) -> l
         for ask in picks(named, clause, path, vocabulary)
         if isinstance(ask.demand, Pick)
     ]
-    if asks or is_abstract(target, vocabulary):
+    if asks or (is_abstract(target, vocabulary) and not banned["after"]):
         return asks
     return [Ask(name, clause, Feature((core,), parts=parts_of(path, vocabulary), forbidden=True))]

@@ -14,6 +14,12 @@ _AFTER_NAME = re.compile(
     r"\s*(?:[;:]| - |,? (?:model|series|type|style|figure|fig\.|no\.|#)|,? (?=\S*\d)|, (?=an? ))",
     re.I,
 )
+_ADDRESS = re.compile(
+    r",? (?:which is )?located (?:at|in)\b.*|[;,] (?:tel|phone|web|www)\b.*", re.I
+)
+_BEFORE_MODEL = re.compile(r"(?<=[a-z] )((?:[A-Z][a-z&]+ ){1,3})(?:Model|Series) (?=[A-Z\d])")
+# After a maker and a semicolon, "ZX Series" is its product.
+_PRODUCT = re.compile(r"; [^;,]*?\b(?:series|model)\b[^;,]*?(?= or |$)", re.I)
 _OWNER = re.compile(r"[;,] (?:an? |by )(?:\w+ of )?([A-Z][\w&. -]+?)(?: [a-z]+)?\.?$")
 
 
@@ -26,6 +32,8 @@ def makers_of(names: Iterable[str], wording: str, language: Language) -> Makers:
 
 
 def introduces_makers(sentence: str, language: Language) -> bool:
+    if language.or_equal.match(sentence):
+        return True
     if not language.maker_list.search(sentence) or language.not_maker_list.search(sentence):
         return False
     return len(sentence.split()) <= _MOST_WORDS or bool(language.maker_lead.search(sentence))
@@ -33,13 +41,20 @@ def introduces_makers(sentence: str, language: Language) -> bool:
 
 def names_after_lead(sentence: str, language: Language) -> list[str]:
     """The names after each lead-in: "Acceptable: A, B or C"."""
+    sentence = _ADDRESS.sub("", sentence)
     runs = language.maker_lead.split(sentence)[1:]
-    return [name for run in runs for name in _run(run, language)]
+    modelled = (
+        name for found in _BEFORE_MODEL.findall(sentence) if (name := _name(found, language))
+    )
+    if not runs and language.or_equal.match(sentence):
+        runs = [sentence]
+    return list(dict.fromkeys((*modelled, *(n for run in runs for n in _run(run, language)))))
 
 
 def names_in_item(text: str, language: Language) -> list[str]:
     """An item of a list is one name, perhaps with its owner, or else a run of names."""
-    if len(text) > _LONGEST_ITEM:
+    text = _ADDRESS.sub("", text)
+    if len(text) > _LONGEST_ITEM or language.stated_value.match(text):
         return []
     owner, run = _OWNER.search(text), _run(text.partition(";")[0], language)
     if not owner and len(run) > (1 if " or " in text else 2):
@@ -49,7 +64,9 @@ def names_in_item(text: str, language: Language) -> list[str]:
 
 
 def _run(text: str, language: Language) -> list[str]:
-    pieces = re.split(r"(?i)[,;]| or | and ", re.sub(r"\([^)]*[,\d][^)]*\)", "", text))
+    pieces = re.split(
+        r"(?i)[,;]| or | and ", re.sub(r"\([^)]*[,\d][^)]*\)", "", _PRODUCT.sub("", text))
+    )
     return [name for piece in pieces if (name := _name(piece, language))]
 
 

@@ -23,6 +23,8 @@ class Measure:
     """The direction that a sentence gives it."""
     tolerance: Quantity | None = None
     in_prose: bool = False
+    thing: str = ""
+    """What a clause says it of, where that is no known part."""
 
     @property
     def key(self) -> str | None:

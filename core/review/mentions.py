@@ -7,17 +7,20 @@ from functools import lru_cache
 from core.review.catalogue import Choice
 from core.review.labels import Path, Vocabulary
 from core.review.lexicon import Terms
+from core.review.things import not_parts, parts_named, thing_in
 
 Span = tuple[int, int]
 
 _BREAK = re.compile(
-    r"[;•]|,(?!\d)(?! or\b)|\s(?:and|with|w/|plus|including|using|in an?|as well as)\s|\sw/", re.I
+    r"[;•]|,(?!\d)(?! or\b)|\s(?:and|with|w/|c/w|plus|including|using|in an?|as well as)\s|\sw/",
+    re.I,
 )
 # What stands before an "and", a "with" or a comma that joins one idea.
 _ONE_IDEA = re.compile(
     r"(?:\b(?:t|temperature|pressure|plate|shell|tube|slip|lead|accordance|conformance|compliance|"
     r"compl(?:y|ies|ying)|compatible|listed|built|inlet|supply|hot|parts|core|open|over|line|phase|"
-    r"statically|factory.assembled|use|between \S+)|\w-) (?:and|with) $"
+    r"statically|factory.assembled|use|"
+    r"on suction|at suction|plug|detection|primary|sound|between \S+)|\w-) (?:and|with) $"
     r"|(?:totally.enclosed|nema 250|ul 50e?),$",
     re.I,
 )
@@ -69,10 +72,23 @@ class Mention:
     parts: frozenset[str]
     labelled: bool
     """Its label, not just its sentence, says which property this is."""
+    thing: str = ""
+    """What it is said of, where that is no known part."""
 
 
 def mentions(phrase: str, context: Path, vocabulary: Vocabulary) -> list[Mention]:
     """The options that a phrase names. `context` is its label or subject, nearest last."""
+    named = _mentions(phrase, context, vocabulary)
+    label = next(filter(None, reversed(context)), "")
+    if named or not 0 < len(label.split()) <= 2 or not 0 < len(phrase.split()) <= 2:
+        return named
+    # "Enclosure: Type 1" names an option only when the two are read together.
+    own = set(vocabulary.lexicon.terms(phrase))
+    joined = _mentions(f"{phrase} {label}", context, vocabulary)
+    return [mention for mention in joined if own < set(mention.terms)]
+
+
+def _mentions(phrase: str, context: Path, vocabulary: Vocabulary) -> list[Mention]:
     terms = vocabulary.lexicon.terms(phrase)
     found = [
         (choice, start, end, option)
@@ -85,20 +101,37 @@ def mentions(phrase: str, context: Path, vocabulary: Vocabulary) -> list[Mention
         return []
     labels = [vocabulary.lexicon.terms(part) for part in context if part]
     around = set(terms).union(*labels[-2:])
-    heads = (vocabulary.lexicon.terms(_WITH.split(label)[0]) for label in reversed(context))
-    inherited = next(filter(None, map(vocabulary.parts_in, heads)), frozenset())
+    # The "belt drive" of "belt drive, forward curved" is no label of itself.
+    above = [_WITH.split(label)[0] for label in context if label and label != phrase.strip()]
+    heads = (parts_named(label, vocabulary) for label in reversed(above))
+    inherited = next(filter(None, heads), frozenset())
     counted = [
         (choice, start, end, option, labelled)
         for choice, start, end, option in found
         for labelled in [_is_labelled(choice, labels)]
         if labelled or (not choice.labelled and (choice.alone or choice.about & around))
     ]
-    parts = _parts_outside(terms, [(s, e) for c, s, e, _, _ in counted], vocabulary)
-    named = [
-        Mention(choice, option, terms[start:end], _described(parts, end) or inherited, labelled)
-        for choice, start, end, option, labelled in counted
-    ]
+    outside = _parts_outside(terms, [(s, e) for c, s, e, _, _ in counted], vocabulary)
+    parts = [span for span in outside if span[2] not in not_parts(phrase, vocabulary)]
+    named = []
+    for choice, start, end, option, labelled in counted:
+        own = _described(parts, end) or inherited
+        thing = _thing(phrase, terms[end:], above, vocabulary) if choice.key == "material" else ""
+        own = frozenset() if thing and thing in terms else own
+        named.append(Mention(choice, option, terms[start:end], own, labelled, thing))
     return named if " or " in phrase.lower() else [m for m in named if not _is_refined(m, named)]
+
+
+def _thing(phrase: str, after: Terms, labels: list[str], vocabulary: Vocabulary) -> str:
+    """The shroud of "aluminum shroud" or of "Shroud: aluminum"."""
+    label = labels[-1] if labels else ""
+    if parts_named(label, vocabulary):
+        return ""
+    noun = thing_in(phrase, vocabulary)
+    if noun and noun in after:
+        return noun
+    is_short = len(label.split()) <= _LONGEST_ALTERNATIVE and not parts_named(phrase, vocabulary)
+    return thing_in(re.sub(r"(?i) materials?$", "", label), vocabulary) if is_short else ""
 
 
 def _is_labelled(choice: Choice, labels: list[Terms]) -> bool:

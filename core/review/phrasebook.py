@@ -1,5 +1,6 @@
 """The word lists by which clauses are scoped and worded features are matched."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,8 +20,15 @@ class Phrasebook:
     abstract: Words
     commonplace: Words
     endings: Words
+    understood: Words
+    qualifiers: Words
+    assemblies: Words
+    alike: dict[str, Words]
+    no_things: Words
+    """Those of the file, and every word that names a property or an option."""
     shown_by: tuple[tuple[Words, tuple[Words, ...]], ...]
     opposites: dict[str, Words]
+    places: dict[str, Words]
 
     def proofs_for(self, wanted: Words) -> list[tuple[Words, tuple[Words, ...]]]:
         """Each part of a wording that other words can show, with those words."""
@@ -41,22 +49,36 @@ def phrasebook(catalogue: Catalogue) -> Phrasebook:
     def words(listed: str) -> Words:
         return frozenset().union(*sets(listed))
 
-    opposites: dict[str, Words] = {}
-    for sides in data["opposites"]:
-        for side in sides:
-            others = words("|".join(sides)) - words(side)
-            opposites |= {term: opposites.get(term, frozenset()) | others for term in words(side)}
+    def rivals(groups: list[list[str]]) -> dict[str, Words]:
+        found: dict[str, Words] = {}
+        for sides in groups:
+            for side in sides:
+                others = words("|".join(sides)) - words(side)
+                found |= {term: found.get(term, frozenset()) | others for term in words(side)}
+        return found
+
     return Phrasebook(
         needless=words(data["needless"]) | lexicon.soft | {"minimum", "maximum"},
         abstract=words(data["abstract"]),
         commonplace=words(data["commonplace"]),
         endings=words(data["endings"]),
+        understood=words(data["understood"]),
+        qualifiers=words(data["qualifiers"]),
+        assemblies=words(data["assemblies"]),
+        alike=rivals([alternatives(nouns) for nouns in data["alike"]]),
+        no_things=words("|".join(data[key] for key in ("no_things", "needless", "abstract")))
+        | (words(data["commonplace"]) | lexicon.soft | lexicon.neutral).union(
+            *(attribute.vocabulary for attribute in catalogue.attributes.values()),
+            *(choice.about for choice in catalogue.choices.values()),
+            *(choice.options.first_terms() for choice in catalogue.choices.values()),
+        ),
         shown_by=tuple(
             (wording, tuple(filter(None, sets(proofs))))
             for listed, proofs in data["shown_by"].items()
             for wording in filter(None, sets(listed))
         ),
-        opposites=opposites,
+        opposites=rivals(data["opposites"]),
+        places=rivals(data["places"]),
     )
 
 
@@ -72,3 +94,13 @@ def kinds_of(family: Family, catalogue: Catalogue) -> tuple[Phrases[str], ...]:
         for kinds in _load("varieties.toml").get(family.key, ())
     )
     return (*family.kinds, *finer)
+
+
+def in_its_division(number: str, family: Family, catalogue: Catalogue) -> bool:
+    """Whether a section's MasterFormat number allows it to specify the family.
+
+    Toilet compartments are in Division 10, and no toilet is.
+    """
+    digits, table = re.sub(r"\D", "", number), catalogue.language.source["foreign_divisions"]
+    foreign = table.get(family.key, table["others"] if family.key in catalogue.families else "")
+    return len(digits) < 5 or digits[:2] not in alternatives(foreign)

@@ -1,11 +1,13 @@
 """The options that a requirement names, as demands to pick one of them."""
 
+import re
 from dataclasses import replace
 
 from core.review.demands import Ask, Pick
-from core.review.features import core_of, feature_of, head_and_tail, shorten
+from core.review.features import core_of, feature_of, head_and_tail, titled
 from core.review.labels import Path, Vocabulary
 from core.review.mentions import Mention, mentions
+from core.review.things import parts_named
 
 _LONGEST_SUBJECT = 4
 
@@ -17,13 +19,25 @@ def picks(named: list[Mention], value: str, context: Path, vocabulary: Vocabular
     for choice in dict.fromkeys(mention.choice for mention in named):
         own = [mention for mention in named if mention.choice is choice]
         parts = frozenset().union(*(mention.parts for mention in own))
-        name = choice.name
-        if choice.by_part and parts:
-            name = f"{vocabulary.part_names(parts)}: {choice.name.lower()}"
+        thing = own[0].thing
+        of = _as_worded((parts | {thing}) - {""}, (*context[-2:], value), vocabulary)
+        name = titled(of if choice.by_part else "", choice.name, vocabulary)
         options = frozenset(mention.option for mention in own)
         wording = feature_of(value, context, vocabulary)
-        asks.append(Ask(shorten(name), value, Pick(choice, options, parts, words, wording=wording)))
+        pick = Pick(choice, options, parts, words, wording=wording, thing=thing)
+        asks.append(Ask(name, value, pick))
     return asks
+
+
+def _as_worded(parts: frozenset[str], texts: Path, vocabulary: Vocabulary) -> str:
+    """The names of parts, in the order in which the clause has them."""
+    names, terms = vocabulary.catalogue.part_names, vocabulary.content(" . ".join(texts))
+    words = {
+        t: w.lower() for w in re.findall(r"\w+", " ".join(texts)) for t in vocabulary.content(w)
+    }
+    order = {term: place for place, term in enumerate(terms)}
+    ordered = sorted(parts, key=lambda part: (order.get(part.split()[0], 0), part))
+    return " ".join(names.get(part) or words.get(part, part) for part in ordered)
 
 
 def options_asked(
@@ -48,7 +62,7 @@ def _of_subject(mention: Mention, context: Path, vocabulary: Vocabulary) -> Ment
     "Condenser shall be a double wall heat exchanger" names one part twice.
     """
     *above, subject = context[-2:]
-    own = vocabulary.parts_in(vocabulary.content(subject))
+    own = parts_named(subject, vocabulary)
     if not mention.choice.any_part and not mention.parts <= own | vocabulary.catalogue.body:
         return mention
     labels = (a for a in above if len(a.split()) <= _LONGEST_SUBJECT and not a.isupper())

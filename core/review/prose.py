@@ -1,10 +1,13 @@
 """The numbers in a sentence, each labelled by the words around it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
+from core.review.figures import take_figures
 from core.review.labels import Path, Vocabulary
-from core.review.lexicon import fold
+from core.review.lexicon import alternatives, fold
 from core.review.measures import (
     Measure,
     labelled,
@@ -13,102 +16,144 @@ from core.review.measures import (
     take_tolerance,
     without_second_units,
 )
-from core.review.quantities import Quantity, share_units
+from core.review.quantities import Limit, Quantity, share_units
 from core.review.standards import find_standards
 
+_NUMERIC = re.compile(r"\d|year|single|two|three|four|five|six|dual|eight|life ?time", re.I)
 _PHRASE_END = re.compile(r"[;()]|,(?!\d)|\s(?:and|with|but|while)\s", re.I)
+_EITHER_WAY = re.compile(r"±|\+ ?/ ?-|\bplus or minus\b|\bplus/minus\b", re.I)
+_LABEL_END = re.compile(r"([^:;]{2,70}?)(?::(?!\d)|(?<!\d):| - )")
+_RISE_ABOVE = re.compile(r"(?<=rise )(?:above|over)\b", re.I)
+_CLASS_OF_DEGREES = re.compile(r"\bclass(?= \d{3} ?(?:°|deg|C\b))", re.I)
+# More numbers than this are a table that was read as one paragraph.
+_MOST_NUMBERS = 30
 
 
 def sentence_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure]:
     """Read the quantities of a sentence, each labelled by the phrase that it stands in."""
     text = fold(text)
-    if not re.search(r"\d|year|single|two|three|four|five|six|dual|eight", text, re.I):
+    if not _NUMERIC.search(text):
         return []
-    masked = blank_standards(text, vocabulary)
-    tolerance, masked = take_tolerance(masked)
-    supply, masked = take_supply((*path, subject_of(text, vocabulary)), masked, False, vocabulary)
-    found = [q for q in vocabulary.units.find(masked) if not _is_refrigerant(q, masked, vocabulary)]
-    quantities = without_second_units([q for q in share_units(found, masked) if q.unit], masked)
-    quantities = sorted(
-        quantities
-        + [q for q in found if not any(o.start == q.start for o in quantities) and not q.unit],
-        key=lambda quantity: quantity.start,
-    )
-    words = masked
-    for quantity in share_units(found, masked):
-        words = words[: quantity.start] + " " * len(quantity.text) + words[quantity.end :]
-    measures: list[Measure] = []
-    pending: list[Quantity] = []
-    for index, quantity in enumerate(quantities):
-        start, end = _phrase_around(quantity, masked)
-        lead = quantities[index - 1].end if index else 0
-        before = masked[max(start, lead) : quantity.start]
-        if vocabulary.language.condition.search(before) and not quantity.bound:
-            if quantity.unit and measures:
-                measures[-1] = _under(measures[-1], quantity)
-            elif quantity.unit:
-                pending.append(quantity)
-            continue
-        following = quantities[index + 1].start if quantities[index + 1 :] else len(text)
-        after = words[quantity.end : min(end, following)]
-        earlier = _earlier_phrase(start, words, masked, vocabulary)
-        about = (*path, subject_of(words, vocabulary), *([earlier] if earlier else []))
-        if measure := _sentence_measure(about, words, before, quantity, after, vocabulary):
-            limit = (
-                quantity.bound
-                or limit_in(" ".join(after.split()[:3]) if _trails(after) else "", vocabulary)
-                or limit_in(before, vocabulary)
-                or limit_in(words[end : end + 10] if _trails(words[end + 1 :]) else "", vocabulary)
-                or (None if measures else limit_in(words[:start], vocabulary))
-            )
-            name = text[max(start, lead) : min(end, following)].strip(" ,.:;-")
-            measures.append(replace(measure, limit=limit, tolerance=tolerance, name=name))
-            while pending:
-                measures[-1] = _under(measures[-1], pending.pop())
-    for part in supply:
-        before = text[_phrase_around(part.quantity, text)[0] : part.quantity.start]
-        if vocabulary.language.condition.search(before):
-            rated = [i for i, m in enumerate(measures) if m.quantity.start < part.quantity.start]
-            if rated:
-                measures[rated[-1]] = _under(measures[rated[-1]], part.quantity)
-                continue
-        near = vocabulary.meaning((*path, words[slice(*_phrase_around(part.quantity, text))]))
-        meaning = replace(part.meaning, parts=near.parts or part.meaning.parts)
-        measures.append(replace(part, meaning=meaning))
-    return [replace(measure, in_prose=True) for measure in measures]
+    return [replace(measure, in_prose=True) for measure in _Sentence(path, text, vocabulary).read()]
 
 
-def _earlier_phrase(start: int, words: str, masked: str, vocabulary: Vocabulary) -> str:
-    """In "curb, galvanized, 18 in. tall" a phrase before the number's own says what it is of."""
-    earlier = []
-    while masked[:start].rstrip().endswith((",", "(")):
-        begin = max((cut.end() for cut in _PHRASE_END.finditer(masked, 0, start - 1)), default=0)
-        # Another number's phrase is not this one's label, though the part that it names may be.
-        if words[begin:start] == masked[begin:start]:
-            earlier.append(words[begin : start - 1])
-        start = begin
-    with_part = (text for text in earlier if vocabulary.parts_in(vocabulary.content(text)))
-    return next(with_part, earlier[0] if earlier else "")
+class _Sentence:
+    def __init__(self, path: Path, text: str, vocabulary: Vocabulary) -> None:
+        self._path, self._text, self._vocabulary = path, text, vocabulary
+        self._figures, masked = take_figures(path, blank_standards(text, vocabulary), vocabulary)
+        self._tolerance, masked = take_tolerance(masked)
+        # With no figure before it, "±1%" is the figure.
+        masked = blanked(_EITHER_WAY, masked)
+        masked = _RISE_ABOVE.sub(lambda word: "at".ljust(len(word[0])), masked)
+        masked = _CLASS_OF_DEGREES.sub("     ", masked)
+        labels = (*path, subject_of(text, vocabulary))
+        self._supply, self._masked = take_supply(labels, masked, False, vocabulary)
+        self._cuts = list(_PHRASE_END.finditer(self._masked))
+        found = islice(vocabulary.units.find(self._masked), _MOST_NUMBERS)
+        shared = share_units([q for q in found if not self._is_refrigerant(q)], self._masked)
+        measured = without_second_units([q for q in shared if q.unit], self._masked)
+        bare = (quantity for quantity in shared if not quantity.unit)
+        self._quantities = sorted((*measured, *bare), key=lambda quantity: quantity.start)
+        self._words = self._masked
+        for own in shared:
+            if own.unit and own not in measured:  # the same amount in other units
+                self._masked = self._masked[: own.start].ljust(own.end) + self._masked[own.end :]
+            self._words = self._words[: own.start].ljust(own.end) + self._words[own.end :]
+        self._subject = subject_of(self._words, vocabulary)
 
+    def read(self) -> list[Measure]:
+        measures: list[Measure] = []
+        pending: list[Quantity] = []
+        for index, quantity in enumerate(self._quantities):
+            measure = self._measure(index, is_first=not measures)
+            if self._is_condition(index, measure, measures):
+                if quantity.unit and measures:
+                    measures[-1] = _under(measures[-1], quantity)
+                elif quantity.unit:
+                    pending.append(quantity)
+            elif measure:
+                measures.append(_under(measure, *reversed(pending)))
+                pending = []
+        return [*self._with_supply(measures), *self._figures]
 
-def _trails(after: str) -> bool:
-    return bool(re.match(r"\W*(?:\w+ )?(?:or \w+|min\w*|max\w*)\W*(?:$|unless)", after, re.I))
+    def _around(self, quantity: Quantity) -> tuple[int, int]:
+        start = max((cut.end() for cut in self._cuts if cut.end() <= quantity.start), default=0)
+        ends = (cut.start() for cut in self._cuts if cut.start() >= quantity.end)
+        return start, next(ends, len(self._text))
 
+    def _own_span(self, index: int) -> tuple[int, int]:
+        """The phrase of a quantity, short of its neighbours."""
+        start, end = self._around(self._quantities[index])
+        earlier, later = self._quantities[:index], self._quantities[index + 1 :]
+        return max(start, earlier[-1].end if earlier else 0), min(
+            end, later[0].start if later else end
+        )
 
-def _under(measure: Measure, condition: Quantity) -> Measure:
-    conditions = (*measure.meaning.conditions, condition)
-    return replace(measure, meaning=replace(measure.meaning, conditions=conditions))
+    def _is_condition(self, index: int, measure: Measure | None, earlier: list[Measure]) -> bool:
+        """In "90% at 47 °F" the temperature is one. In "built for 30 psf" the load is not."""
+        language, quantity = self._vocabulary.language, self._quantities[index]
+        before = self._masked[self._own_span(index)[0] : quantity.start]
+        if quantity.bound or not language.condition.search(before):
+            return False
+        if measure is None or not self._is_rating(measure) or language.premise.search(before):
+            return True
+        is_qualifier = measure.key in ("altitude", "temperature_rating", "ambient")
+        if is_qualifier:
+            has_other = any(own.unit for own in self._quantities if own is not quantity)
+            return has_other or not language.capability.search(self._text)
+        return any(other.key == measure.key for other in earlier)
 
+    def _is_rating(self, measure: Measure) -> bool:
+        """Whether it says how much the product can stand, of which more is never worse."""
+        ratings = alternatives(self._vocabulary.language.source["ratings"])
+        return measure.key in ratings and measure.meaning.named
 
-def _sentence_measure(
-    path: Path, words: str, before: str, quantity: Quantity, after: str, vocabulary: Vocabulary
-) -> Measure | None:
-    after = re.split(r"\s(?:at|when|where|if|unless|corrected|which|that)\b", after, flags=re.I)[0]
-    if quantity.unit is None:
-        # A bare number means something only beside a name: "3.1 energy factor", "six rows".
-        nouns = vocabulary.content(after)[:2]
-        counted = next((a for a in vocabulary.attributes.values() if a.counts & set(nouns)), None)
+    def _measure(self, index: int, is_first: bool) -> Measure | None:
+        quantity, (begin, finish) = self._quantities[index], self._own_span(index)
+        before, after = self._masked[begin : quantity.start], self._words[quantity.end : finish]
+        labels = (*self._path, self._subject, *self._earlier_phrase(self._around(quantity)[0]))
+        own = re.split(r"(?i)\s(?:at|when|where|if|unless|corrected|which|that)\b", after)[0]
+        read = self._with_unit if quantity.unit else self._bare
+        if (measure := read(labels, before, quantity, own)) is None:
+            return None
+        limit = self._limit(quantity, before, after, is_first)
+        name = self._text[begin:finish].strip(" ,.:;-")
+        return replace(measure, limit=limit, tolerance=self._tolerance, name=name)
+
+    def _limit(self, quantity: Quantity, before: str, after: str, is_first: bool) -> Limit | None:
+        start, end = self._around(quantity)
+        if len(before) < quantity.start - start:
+            before = re.sub(r"(?i)^\W*or \w+", "", before)  # It trails the number before.
+        places = (
+            " ".join(after.split()[:3]) if _trails(after) else "",
+            before,
+            self._words[end : end + 10] if _trails(self._words[end + 1 :]) else "",
+            self._words[:start] if is_first else "",
+        )
+        limits = (limit_in(place, self._vocabulary) for place in places if place)
+        return quantity.bound or next(filter(None, limits), None)
+
+    def _earlier_phrase(self, start: int) -> list[str]:
+        """In "curb, galvanized, 18 in. tall" an earlier phrase says what the number is of."""
+        vocabulary, earlier = self._vocabulary, []
+        while self._masked[:start].rstrip().endswith((",", "(")):
+            begin = max((cut.end() for cut in self._cuts if cut.end() < start), default=0)
+            # Another number's phrase is not this one's label, though a part that it names may be.
+            if self._words[begin:start] == self._masked[begin:start]:
+                earlier.append(self._words[begin : start - 1])
+            start = begin
+        with_part = [text for text in earlier if vocabulary.parts_in(vocabulary.content(text))]
+        return [text for text in (with_part or earlier)[:1] if text]
+
+    def _bare(self, path: Path, before: str, quantity: Quantity, after: str) -> Measure | None:
+        """A bare number means something only beside a name: "3.1 energy factor", "six rows"."""
+        vocabulary = self._vocabulary
+        after = re.sub(r"(?i)^ ?(?:\( *\) ?)?or (?:more|fewer) ", " ", after)
+        nouns = set(vocabulary.content(re.split(r"(?i) (?:of|for|to|in|on) ", after)[0])[:2])
+        counted = next((a for a in vocabulary.attributes.values() if a.counts & nouns), None)
         if counted and quantity.low == int(quantity.low) and quantity.low > 0:
+            if vocabulary.language.not_a_count.match(after):
+                return None
             label = " ".join(("quantity", *after.split()[:2]))
             measure = labelled((*path, label), quantity, vocabulary)
             value = f"{quantity.text} {' '.join(after.strip(' -').split()[:2])}".strip(" .,")
@@ -118,50 +163,81 @@ def _sentence_measure(
         for label in (" ".join(after.split()[:2]), before):
             measure = labelled((label,), quantity, vocabulary)
             attribute = measure.meaning.attribute
-            if (
-                attribute
-                and not attribute.counts
-                and (not attribute.unit or measure.meaning.unit_printed or attribute.digitwise)
-            ):
+            if attribute is None or attribute.counts or attribute.key in ("voltage", "phase"):
+                continue
+            if not attribute.unit or measure.meaning.unit_printed or attribute.digitwise:
                 return measure
-        return None
-    near = f"{before} {after}".replace(":", " ")
-    if re.match(r" ?(?:x|by) ?$", after, re.I):
-        near = f"{before} side1"
-    elif re.fullmatch(r" ?(?:x|by) ?", before, re.I):
-        near = f"{words[: quantity.start].rpartition(',')[2]} {after} side2"
-    measure = labelled((*path, near), quantity, vocabulary)
-    attribute = measure.meaning.attribute
-    if attribute and not measure.meaning.named and quantity.dimension == "length":
-        # An article on vents has many lengths that are not the vent's size.
-        return replace(measure, meaning=replace(measure.meaning, attribute=None))
-    if attribute is None or not measure.meaning.named:
-        wider = labelled((*path, words), quantity, vocabulary)
-        found = wider.meaning.attribute
-        if found and not found.broad and wider.meaning.named and quantity.dimension != "length":
-            meaning = replace(wider.meaning, parts=measure.meaning.parts)
-            return replace(wider, meaning=replace(meaning, near_words=measure.meaning.near_words))
-    return measure
+        is_limit = not after.strip(" .") and limit_in(before, vocabulary) and self._subject
+        named = labelled((self._subject,), quantity, vocabulary) if is_limit else None
+        return named if named and not named.quantity.unit else None
+
+    def _with_unit(self, path: Path, before: str, quantity: Quantity, after: str) -> Measure:
+        vocabulary = self._vocabulary
+        near = f"{before} {after}".replace(":", " ")
+        if re.match(r" ?(?:x|by) ?$", after, re.I):
+            near = f"{before} side1"
+        elif re.fullmatch(r" ?(?:x|by) ?", before, re.I):
+            near = f"{self._words[: quantity.start].rpartition(',')[2]} {after} side2"
+        measure = labelled((*path, near), quantity, vocabulary)
+        if (attribute := measure.meaning.attribute) and measure.meaning.named:
+            # Under "Insulation class", a "115 °C rise" is still a rise.
+            is_far = attribute.vocabulary.isdisjoint(vocabulary.content(near))
+            alone = labelled((near,), quantity, vocabulary) if is_far else measure
+            return alone if alone.key == "temperature_rise" else measure
+        said = self._text[slice(*self._around(quantity))]
+        for implied in self._implied_names(quantity, f"{path[-1]} {said}"):
+            if (named := labelled((*path, f"{near} {implied}"), quantity, vocabulary)).key:
+                return named
+        if quantity.dimension == "length":
+            # An article on vents has many lengths that are not the vent's size.
+            return replace(measure, meaning=replace(measure.meaning, attribute=None))
+        wider = labelled((*path, self._words), quantity, vocabulary)
+        found, own = wider.meaning.attribute, measure.meaning
+        if found and not found.broad and wider.meaning.named:
+            meaning = replace(wider.meaning, parts=own.parts, near_words=own.near_words)
+            return replace(wider, meaning=meaning)
+        return measure
+
+    def _implied_names(self, quantity: Quantity, near: str) -> Iterator[str]:
+        """A 14" curb is that high, and 2" of foam that thick."""
+        for dimension, pattern, name in self._vocabulary.language.source["implied_names"]:
+            if dimension == quantity.dimension and re.search(pattern, near, re.I):
+                yield name
+
+    def _with_supply(self, measures: list[Measure]) -> list[Measure]:
+        for part in self._supply:
+            start, end = self._around(part.quantity)
+            rated = [i for i, m in enumerate(measures) if m.quantity.start < part.quantity.start]
+            before = self._text[start : part.quantity.start]
+            if rated and self._vocabulary.language.condition.search(before):
+                measures[rated[-1]] = _under(measures[rated[-1]], part.quantity)
+            else:
+                near = self._vocabulary.meaning((*self._path, self._words[start:end]))
+                meaning = replace(part.meaning, parts=near.parts or part.meaning.parts)
+                measures.append(replace(part, meaning=meaning))
+        return measures
+
+    def _is_refrigerant(self, quantity: Quantity) -> bool:
+        options = self._vocabulary.catalogue.choices["refrigerant"].options
+        return (
+            quantity.dimension == "thermal resistance"
+            and bool(options.find(self._vocabulary.lexicon.terms(quantity.text)))
+            and "insulat" not in self._text.lower()
+        )
 
 
-def _is_refrigerant(quantity: Quantity, text: str, vocabulary: Vocabulary) -> bool:
-    options = vocabulary.catalogue.choices["refrigerant"].options
-    return (
-        quantity.dimension == "thermal resistance"
-        and bool(options.find(vocabulary.lexicon.terms(quantity.text)))
-        and "insulat" not in text.lower()
-    )
+def _trails(after: str) -> bool:
+    return bool(re.match(r"\W*(?:\w+ )?(?:or \w+|min\w*|max\w*)\W*(?:$|unless)", after, re.I))
 
 
-def _phrase_around(quantity: Quantity, text: str) -> tuple[int, int]:
-    starts = [m.end() for m in _PHRASE_END.finditer(text, 0, quantity.start)]
-    end = _PHRASE_END.search(text, quantity.end)
-    return (starts[-1] if starts else 0), (end.start() if end else len(text))
+def _under(measure: Measure, *conditions: Quantity) -> Measure:
+    meaning = replace(measure.meaning, conditions=(*measure.meaning.conditions, *conditions))
+    return replace(measure, meaning=meaning) if conditions else measure
 
 
 def subject_of(sentence: str, vocabulary: Vocabulary) -> str:
     """What a sentence speaks of: the words before its colon or its verb."""
-    match = re.match(r"([^:;]{2,70}?)(?::| - )", sentence)
+    match = _LABEL_END.match(sentence)
     verb = vocabulary.language.modal.search(sentence) or re.search(
         r"\s(?:is|are|has|have)\s", sentence, re.I
     )
@@ -170,8 +246,13 @@ def subject_of(sentence: str, vocabulary: Vocabulary) -> str:
     return sentence[: verb.start()] if verb and verb.start() < 90 else ""
 
 
+def blanked(pattern: re.Pattern[str], text: str) -> str:
+    """The text with spaces in place of each match, so that nothing else moves."""
+    return pattern.sub(lambda found: " " * len(found[0]), text)
+
+
 def blank_standards(text: str, vocabulary: Vocabulary) -> str:
     """The text with spaces in place of designations, whose numbers are not amounts."""
     for standard in find_standards(text, vocabulary.language):
-        text = text[: standard.start] + " " * (standard.end - standard.start) + text[standard.end :]
+        text = text[: standard.start].ljust(standard.end) + text[standard.end :]
     return text

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from dataclasses import replace
 
 from core.review.demands import OfKind, OfSize, Restriction, Tagged
 from core.review.labels import Vocabulary
@@ -56,9 +57,13 @@ def sizes_in(text: str, subject_end: int, vocabulary: Vocabulary) -> list[tuple[
     if not language.size_cue.search(text) or not re.search(r"\d", text):
         return []
     found = []
-    for quantity in vocabulary.units.find(blank_standards(text, vocabulary)):
+    quantities = list(vocabulary.units.find(blank_standards(text, vocabulary)))
+    for previous, quantity in zip([None, *quantities], quantities, strict=False):
         if quantity.dimension not in _SIZED_BY:
             continue
+        if previous and previous.end + 1 == quantity.start and previous.near(quantity, 0.17):
+            # Guide specifications put the metric figure first.
+            quantity = replace(quantity, start=previous.start)
         start = quantity.start + _first_number(quantity.text)
         before = language.size_before.search(text, 0, start)
         after = language.size_after.match(text, quantity.end)

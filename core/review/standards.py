@@ -14,14 +14,16 @@ _ADOPTERS = frozenset({"ansi", "can"})
 _NEED_A_NUMBER = _ADOPTERS | {"en", "hi", "din", "nema", "astm", "iso", "iec", "ies", "aws", "doe"}
 # Their numbers have parts, where those of other bodies end in an edition's year.
 _HAVE_PARTS = frozenset({"ul", "iec", "iso", "en", "csa"})
-_WRITTEN_OUT = re.compile(r"underwriters'? laborator(?:y|ies)(?:,? inc\.?)?(?: \(ul\))?", re.I)
+_FULL_NAME = re.compile(r"(?i)laborator|institute|association|society|foundation")
 _NUMBER = (
     r"(?P<number>(?:(?-i:[A-Z]{1,3})[ -]?|[a-z]{1,3}-?)?(?!\d/\d)\d+(?:[.-]\d+)*[a-z]?)"
-    r"(?![\w\"%°]|[.,]\d)"
+    r"(?![\w\"%]| ?°|[.,]\d)"
     r"(?![ -]?(?:percent|inch|in\.|psi|volts?\b|v\b|amp|year|hour|deg|gauge|hp\b))"
 )
+_VESSEL_CODE = r"(?:[ -](?:BPVC|B&PV code|(?:boiler (?:and|&) )?pressure vessel code|code))"
 _LINKING_WORDS = (
-    r"(?:[ :]+(?:listed|listing|certified|recognized|approved|tested|labeled|and|to|per|under|"
+    r"(?:(?:[ :]+|, (?=standard))"
+    r"(?:listed|listing|certified|recognized|approved|tested|labeled|and|to|per|under|"
     r"safety|standards?|std\.?|rule|no\.?|publication|specification))*"
 )
 _ANOTHER = (
@@ -53,11 +55,13 @@ class Standard:
 def _designation(bodies: str) -> re.Pattern[str]:
     body = rf"(?:c?(?:UL|ETL|CSA)(?:[ -]?us\b)?|{bodies})"
     return re.compile(
-        rf"(?<![\w.-])(?P<bodies>(?:CAN[/-])?{body}(?: ?[/\\] ?(?:{body}|CAN))*)(?![a-z])"
-        r"(?:(?:[ -](?:BPVC|B&PV code|(?:boiler (?:and|&) )?pressure vessel code|code))?"
-        r"[ ,:(-]{0,3}(?:sec(?:tion|t?\.)? ?|(?<=BPVC)[-.])(?P<section>[IVX]+|[148])\b"
+        rf"(?:(?<![\w.-])|(?<=non-))"
+        rf"(?P<bodies>(?:CAN[/-])?{body}(?: ?[/\\] ?(?:{body}|CAN))*)(?![a-z])"
+        rf"(?:{_VESSEL_CODE}?[ ,:(-]{{0,3}}"
+        r"(?:sec(?:tion|t?\.)? ?|(?<=BPVC)[-.])(?P<section>[IVX]+|[148])\b"
         r"|(?<=ASME) (?P<roman>IV|VIII)\b"
-        rf"|{_LINKING_WORDS}:?[ -]?(?:C22\.2,? no\.? ?)?(?!{body}[ -]?\d){_NUMBER})?",
+        rf"|{_LINKING_WORDS}:?[ -]?(?:C22\.2,? no\.? ?)?(?!{body}[ -]?\d){_NUMBER}"
+        rf"|{_VESSEL_CODE}\b)?",
         re.I,
     )
 
@@ -87,7 +91,7 @@ def _phrased(text: str, language: Language) -> Iterator[Standard]:
 
 
 def _designated(text: str, language: Language) -> Iterator[Standard]:
-    spelled = _WRITTEN_OUT.sub(lambda name: "UL".rjust(len(name[0])), text)
+    spelled = _abbreviated(text, language)
     for match in _designation(language.source["standards"]).finditer(spelled):
         bodies = frozenset(_body(name, language) for name in re.split(r"[/\\]", match["bodies"]))
         section = (match["section"] or match["roman"] or "").lower()
@@ -103,6 +107,14 @@ def _designated(text: str, language: Language) -> Iterator[Standard]:
         yield standard
         if match["number"]:
             yield from _listed_after(standard, match["bodies"], spelled)
+
+
+def _abbreviated(text: str, language: Language) -> str:
+    """The text with each body's initials at the end of the room that its full name took."""
+    for body, name in language.source["written_out"].items() if _FULL_NAME.search(text) else ():
+        for found in re.finditer(rf"(?i){name}(?:,? inc\.?)?(?: \({body}\))?", text):
+            text = text[: found.start()] + body.rjust(len(found[0])) + text[found.end() :]
+    return text
 
 
 def _body(name: str, language: Language) -> str:

@@ -124,3 +124,28 @@ def test_a_stated_role_and_equipment_are_kept():
     uploads = [Upload("a", schedule, "submittal"), Upload("b", schedule, "schedule")]
     result = triage(uploads, load_catalogue(), "circulating pumps")
     assert (result.equipment, roles(result)) == ("pump", ["submittal", "schedule"])
+
+
+@pytest.mark.parametrize(
+    ("title", "scheduled", "tag", "name"),
+    [
+        ("Energy Recovery Ventilation | Indoor Units", "energy recovery unit", "ERV-1", "energy"),
+        ("Reduced Pressure Zone Assemblies", "backflow preventer", "RPZ-1", "backflow"),
+        ("Constant Volume Fan Terminal", "fan powered box", "FPB-1", "VAV"),
+        ("Performance Summary", "VAV box", "VAV-1", "VAV"),
+        ("Dust Collector Submittal", "dust collector", "DC-1", "dust collector"),
+        ("Dock Leveler Submittal", "dock leveler", "DL-1", "dock leveler"),
+        ("Ozone Generator Submittal", "ozone generator", "OZ-1", "ozone generator"),
+    ],
+)
+def test_a_product_is_not_taken_for_its_parts(title, scheduled, tag, name):
+    parts = "Check Valve\nShutoff Valve" if "RPZ" in tag else "Fan\nFan Motor\nFan Speed"
+    sheet = f"# {title}\nTag: {tag}\nModel: AX-100\nVoltage: 120 V\nWeight: 80 lb\n{parts}"
+    result = sort(schedule_of("VOLTS = 120", scheduled).replace("X-1 ", f"{tag} "), sheet)
+    assert result.outcome == "compared" and name in result.equipment
+
+
+def test_a_part_of_an_unrelated_product_does_not_make_it_match():
+    sheet = "# Rotary Screw Air Compressor\nTag: AC-1\nFan airflow\nFan static\nMotor: 30 hp"
+    result = sort(project("exhaust fan")["schedule"].replace("AX-100", "F2"), sheet)
+    assert (result.outcome, result.equipment) == ("mismatched", "air compressor")

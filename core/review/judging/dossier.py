@@ -8,6 +8,7 @@ from functools import cached_property
 from core.review.catalogue import Choice
 from core.review.cells import cell_measures
 from core.review.circuits import are_swapped, swapped
+from core.review.figures import take_figures
 from core.review.labels import Path, Vocabulary
 from core.review.lexicon import Terms
 from core.review.measures import Measure
@@ -67,6 +68,7 @@ class Readings:
         vocabulary, path, text = self.vocabulary, statement.path, statement.text
         read = sentence_measures if statement.in_prose else cell_measures
         measures = () if path in (("Model",), ("Tag",)) else tuple(read(path, text, vocabulary))
+        measures += () if statement.in_prose else tuple(take_figures(path, text, vocabulary)[0])
         label = vocabulary.content(path[-1]) if path and not statement.in_prose else ()
         context = frozenset(term for part in path[-2:] for term in vocabulary.content(part))
         if not _WORD.search(text):

@@ -138,6 +138,13 @@ class Identity:
         if self._maker is None:
             return Verdict("review", "The submittal's text names no listed maker as its own.")
         maker = self._maker[1]
+        short = squash(self._language.company.sub("", maker))
+        firsts = (squash(name.split()[0]) for name in makers.names)
+        if short in firsts and not self._language.common_name.fullmatch(short):
+            return Verdict("complies", f"{maker} is a listed manufacturer.", *self._maker)
+        if owner := self._owner_among(makers):
+            reason = f"{maker} belongs to {owner[1]}, which is a listed manufacturer."
+            return Verdict("complies", reason, owner[0])
         if not makers.closed:
             reason = f"{maker} is not listed; the list allows an approved equal."
             return Verdict("review", reason, *self._maker)
@@ -148,6 +155,16 @@ class Identity:
             return Verdict("review", f"{maker} is not listed, but {imprint[1]} is.", *imprint)
         reason = f"{maker} is not listed, and the list allows no equals."
         return Verdict("deviates", reason, *self._maker)
+
+    def _owner_among(self, makers: Makers) -> Named | None:
+        """A listed name in "a Zenith company" or "a division of Zenith"."""
+        for statement, name in (found for own in makers.names for found in self._mentions(own)):
+            owners = (
+                " ".join(own.groups("")) for own in self._language.owner.finditer(statement.text)
+            )
+            if any(name in owner for owner in owners):
+                return statement, name
+        return None
 
     def _imprint_of(self, makers: Makers) -> Named | None:
         """A listed name in the sheet's own imprint, which may be the maker's owner or brand."""

@@ -10,6 +10,7 @@ from core.review.judging.circumstances import Circumstances
 from core.review.judging.dossier import Dossier
 from core.review.judging.entries import judge_entry
 from core.review.judging.identity import Identity
+from core.review.judging.sheet_metal import as_gauge
 from core.review.judging.verdict import WORST_FIRST, Verdict
 from core.review.judging.wording import (
     NOT_STATED,
@@ -121,6 +122,9 @@ class Judge:
         verdict = judge_amount(
             measure, self.dossier, self._around, requirement.source == "schedule"
         )
+        if verdict is None or verdict.status == "review":
+            gauge = as_gauge(measure, requirement.place.quote, self.dossier.vocabulary)
+            verdict = (gauge and judge_amount(gauge, self.dossier, self._around, False)) or verdict
         if measure.in_prose and (verdict is None or verdict.status != "complies"):
             # "A 4 inch alarm bell" is not met by any size if the bell is not included.
             wording = tuple(

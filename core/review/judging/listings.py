@@ -1,5 +1,7 @@
 """Judging a demand for a standard or a listing."""
 
+import re
+
 from core.review.demands import Listing
 from core.review.judging.dossier import Dossier
 from core.review.judging.supplied import best_supplied, unproven
@@ -8,6 +10,7 @@ from core.review.lexicon import alternatives
 from core.review.mentions import phrases
 from core.review.standards import Standard
 from core.review.submittals.statements import Statement
+from core.review.things import parts_named
 
 
 def judge_listing(listing: Listing, dossier: Dossier) -> Verdict | None:
@@ -16,6 +19,8 @@ def judge_listing(listing: Listing, dossier: Dossier) -> Verdict | None:
         for found, statement in dossier.standards
         if any(_proves(found, required, dossier) for required in listing.standards)
     ]
+    if lacking := _said_to_lack(listing, dossier):
+        return Verdict("deviates", "The submittal rules it out.", lacking)
     if not hits:
         return _nearest(listing, dossier)
     fitting = [hit for hit in hits if _is_of_same_thing(listing, *hit, dossier)]
@@ -28,8 +33,25 @@ def judge_listing(listing: Listing, dossier: Dossier) -> Verdict | None:
         return unproven(statement)
     if listing.certified and _is_only_declared(listing, dossier):
         return Verdict("review", "The submittal cites it, but claims no certification.", statement)
+    said = " ".join(f"{own.label} {own.text}" for _, own in affirmed).lower()
+    others = sorted(word for word in listing.covers if word not in said)
+    if others and any(word in said for word in ("air performance", "only")):
+        return Verdict("review", f"The certification does not name {others[0]}.", statement)
     text = next(found.text for found, own in affirmed if own is statement)
     return Verdict("complies", f"The submittal states {text}.", statement, text)
+
+
+def _said_to_lack(listing: Listing, dossier: Dossier) -> Statement | None:
+    """A "non-ASME tank", if nothing else that is submitted names the body."""
+    bodies = frozenset().union(*(standard.bodies for standard in listing.standards))
+    named = [(f, s) for f, s in dossier.standards if f.bodies & bodies and s.supply == "included"]
+    lacking = [
+        statement
+        for found, statement in named
+        if not found.number or any(map(found.same, listing.standards))
+        if re.search(rf"(?i)\b(?:non[- ]?|not ){re.escape(found.text)}", statement.text)
+    ]
+    return lacking[0] if lacking and len(lacking) == len(named) else None
 
 
 def _proves(found: Standard, required: Standard, dossier: Dossier) -> bool:
@@ -65,13 +87,13 @@ def _is_of_same_thing(
     spans = (text[slice(*span)] for span in phrases(text))
     phrase = next((span for span in spans if found.text in span), text)
     label = statement.path[-1] if statement.path and not statement.in_prose else ""
-    parts = vocabulary.parts_in(vocabulary.content(f"{label} {phrase}"))
-    if listing.parts:
+    parts = parts_named(f"{label} {phrase}", vocabulary)
+    if listing.parts and not found.bodies <= {"epa", "carb"}:  # These certify only engines.
         reading = dossier.readings.of(statement)
         named = vocabulary.parts_in((*reading.terms, *sorted(reading.context)))
         return not vocabulary.same_parts(listing.parts).isdisjoint(named)
     whole = vocabulary.same_parts(vocabulary.catalogue.body | vocabulary.own_names)
-    return not parts or not parts.isdisjoint(whole)
+    return bool(listing.parts) or not parts or not parts.isdisjoint(whole)
 
 
 def _nearest(listing: Listing, dossier: Dossier) -> Verdict | None:

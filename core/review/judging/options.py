@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from core.review.demands import Pick
+from core.review.features import core_of
 from core.review.judging.dossier import Dossier
-from core.review.judging.presence import judge_feature
+from core.review.judging.presence import is_elsewhere, judge_feature
 from core.review.judging.supplied import best_supplied, unproven
 from core.review.judging.verdict import Verdict
 from core.review.mentions import Mention, mentions
 from core.review.model import Status
+from core.review.phrasebook import phrasebook
 from core.review.submittals.statements import Statement
 
 # Mentions whose ranks are this close speak equally directly.
@@ -95,9 +97,17 @@ def _is_undecided(meeting: list[_Named], others: list[_Named], dossier: Dossier)
     together = [m.statement for m in meeting if any(o.statement is m.statement for o in others)]
     if choice.inclusive or choice.convertible:
         return False
+    if all(_is_alternative(named.statement) for named in meeting):
+        return True
     if len(together) == len(meeting):
         return all(re.search(r"(?i)\bor\b|[a-z] ?/ ?[a-z]", s.text) for s in together)
     return not together and (choice.by_part or choice.coordination)
+
+
+def _is_alternative(statement: Statement) -> bool:
+    """Whether its sentence offers it beside another: "with aluminum or copper bus"."""
+    offers = re.search(r"(?i)\b(?:offered|choice|either)\b", statement.text)
+    return statement.in_prose and bool(offers)
 
 
 def _judge_other(pick: Pick, other: _Named, right: list[_Named]) -> Verdict:
@@ -119,6 +129,10 @@ def _judge_absent(
     if vague:
         reason = f"{vague[0].option} is named, which does not show {_required(pick)} here."
         return vague[0].verdict("review", reason)
+    for statement in dossier.holding(sorted(pick.choice.about)):
+        name = frozenset(core_of(statement.text, dossier.vocabulary))
+        if statement.supply == "excluded" and name and name <= pick.choice.about:
+            return unproven(statement)  # "Bypass: none" has no kind of bypass.
     # The submittal may use the same words without those that make them this choice.
     worded = pick.wording and not pick.choice.alone and not pick.choice.labelled
     verdict = judge_feature(pick.wording, dossier) if worded and pick.wording else None
@@ -150,14 +164,23 @@ def _rank(
     shared = bool((pick.words - choice.about) & (own | reading.context))
     is_particular = bool(statement.tags or statement.models or statement.code)
     rank = (mention.labelled and not statement.in_prose) + 0.5 * is_particular
+    rank -= _is_alternative(statement)
     if choice.by_label and not shared:
+        return None
+    if pick.wording and is_elsewhere(pick.wording, own, dossier):
         return None
     if choice.by_label or choice.key == "discharge":
         own -= choice.about
         rank += 2 * len(pick.words & own) - 0.5 * len(own - pick.words)
     if not choice.by_part:
         return rank, True
+    if pick.thing:
+        return (rank + 3, True) if pick.thing in own | reading.context else None
     fit = _fit_of_parts(pick, mention, shared, dossier)
+    if fit and mention.thing and mention.thing not in pick.words:
+        # An aluminum shroud says nothing of the casing, but a heading may be only a heading.
+        is_heading = statement.in_prose and mention.thing not in own
+        return (rank + fit[0], fit[1]) if is_heading else None
     return (rank + fit[0], fit[1]) if fit else None
 
 
@@ -175,7 +198,12 @@ def _fit_of_parts(
     if not vocabulary.same_parts(mine).isdisjoint(theirs):
         if mine - whole and vocabulary.same_parts(mine - whole).isdisjoint(theirs):
             return None
-        return 1, not (mine - whole or mine) < theirs or any_part or theirs - mine <= whole
+        # A coil's frame is not its tubes, but a fin is a fin of the coil.
+        whole |= phrasebook(vocabulary.catalogue).assemblies
+        only_theirs = theirs - vocabulary.same_parts(mine) - whole
+        if only_theirs and mine - vocabulary.same_parts(theirs) - whole:
+            return None
+        return 1, any_part or not only_theirs or not (mine - whole or mine) < theirs
     if mine <= whole and theirs <= whole:
         agrees = mention.option in pick.options
         return 0.5, bool(mine and theirs) or any_part or shares_words or agrees

@@ -19,9 +19,11 @@ def same_subject(scheduled: Requirement, clause: Requirement, vocabulary: Vocabu
     if isinstance(one, Pick) and isinstance(other, Pick):
         whole = vocabulary.catalogue.body | vocabulary.own_names
         parts = one.parts - whole == other.parts - whole or not one.choice.by_part
-        plain = not (
+        is_barred = other.forbidden and not one.forbidden and one.options <= other.options
+        plain = is_barred or not (
             one.forbidden or other.forbidden or one.choice.inclusive or one.choice.by_label
         )
+        parts = parts and one.thing == other.thing
         return one.choice is other.choice and parts and plain
     if isinstance(one, Measure) and isinstance(other, Measure):
         return _same_amount(one, other, vocabulary)
@@ -30,7 +32,7 @@ def same_subject(scheduled: Requirement, clause: Requirement, vocabulary: Vocabu
 
 def _same_amount(one: Measure, other: Measure, vocabulary: Vocabulary) -> bool:
     attribute = one.meaning.attribute
-    if attribute is None or one.key != other.key:
+    if attribute is None or one.key != other.key or one.thing != other.thing:
         return False
     for key in one.meaning.facets.keys() | other.meaning.facets.keys():
         mine, theirs = one.meaning.facets.get(key), other.meaning.facets.get(key)
@@ -58,7 +60,7 @@ def in_conflict(scheduled: Requirement, clause: Requirement, vocabulary: Vocabul
     if isinstance(one, Measure) and isinstance(other, Measure):
         return not can_meet_both(one, other, vocabulary)
     if isinstance(one, Pick) and isinstance(other, Pick):
-        return _meeting(one).isdisjoint(_meeting(other))
+        return other.forbidden or _meeting(one).isdisjoint(_meeting(other))
     return False
 
 

@@ -14,6 +14,7 @@ from core.review.lexicon import Terms
 from core.review.mentions import phrases
 from core.review.phrasebook import Words, phrasebook
 from core.review.submittals.statements import Statement
+from core.review.things import not_parts
 
 # Words of a feature may be this much further apart in the submittal than in the requirement.
 _SPREAD = 2
@@ -47,8 +48,25 @@ class _Match:
         for wording, proofs in self.proofs:
             if any(proof <= self.own and self._are_close(proof) for proof in proofs):
                 self.own |= wording
+        self.own |= self._understood(self.wanted - self.own - self.reading.context)
         self.missing = self.wanted - self.own - self.reading.context
         self.share = 1 - len(self.missing) / len(self.wanted)
+
+    def _understood(self, missing: Words) -> Words:
+        """The missing words, if the statement says as much without them."""
+        book, terms = phrasebook(self.vocabulary.catalogue), self.reading.terms
+        said = self.wanted & frozenset(terms)
+        if not missing or not said - book.commonplace - book.understood:
+            return frozenset()
+        places = [place for place, term in enumerate(terms) if term in said]
+        before, after = terms[: places[0]][-1:], terms[places[-1] + 1 :][:1]
+        noun = self.wording[-1]
+        is_renamed = noun in missing and not book.alike.get(noun, frozenset()).isdisjoint(after)
+        # A "suction line filter drier" is not the liquid line's.
+        is_other = any(term in book.commonplace or term in book.places for term in before)
+        spared = book.understood - {noun} if len(said) + is_renamed > 1 and not is_other else set()
+        is_enough = missing <= spared | ({noun} if is_renamed else set())
+        return missing if is_enough else frozenset()
 
     def _are_close(self, terms: frozenset[str], spread: int = _SPREAD) -> bool:
         places = [[i for i, own in enumerate(self.reading.terms) if own == t] for t in terms]
@@ -61,7 +79,7 @@ class _Match:
     @cached_property
     def _parts(self) -> frozenset[str]:
         terms = (*self.reading.terms, "", *sorted(self.reading.context))
-        return self.vocabulary.parts_in(terms)
+        return self.vocabulary.parts_in(terms) - not_parts(self.statement.text, self.vocabulary)
 
     @cached_property
     def _is_of_subject(self) -> bool:
@@ -91,12 +109,37 @@ class _Match:
             return False
         if self.wanted & self.reading.denied - self.own or self._is_bare_heading():
             return False
+        if self.feature.shown_on and self.feature.shown_on.isdisjoint(self._said):
+            return False
         if len(self.wanted) == 1:
             return self._is_about_the_word()
+        if self.wanted <= phrasebook(self.vocabulary.catalogue).commonplace and self._modifies():
+            return False
         is_long = len(self.wanted) > _SHORT_PHRASE
         return self._are_close(self.wanted, _SPREAD + 1) and (
             is_long or not self._is_of_another_part
         )
+
+    def _modifies(self) -> bool:
+        """Whether the words only describe something else: the air flow of an air flow switch."""
+        heads = (head_and_tail(phrase.strip(), self.vocabulary)[0] for phrase in self.phrases)
+        lasts = [core_of(head, self.vocabulary)[-1:] for head in heads]
+        nouns = phrasebook(self.vocabulary.catalogue).alike
+        return bool(lasts) and all(last[0] in nouns.keys() - self.wanted for last in lasts if last)
+
+    @cached_property
+    def _said(self) -> frozenset[str]:
+        lexicon = self.vocabulary.lexicon
+        return self.own.union(self.reading.context, lexicon.terms(self.statement.text))
+
+    def is_similar(self) -> bool:
+        """Whether most of the wording stands together, and not just its everyday words."""
+        shared = self.wanted & self.own
+        is_telling = shared - phrasebook(self.vocabulary.catalogue).commonplace or not self.missing
+        if self.share < _RELATED_SHARE or len(self.wanted) < 2 or not is_telling:
+            return False
+        is_unshown = self.feature.shown_on and self.feature.shown_on.isdisjoint(self._said)
+        return not is_unshown and self._are_close(shared, 2 * _SPREAD)
 
     def _is_bare_heading(self) -> bool:
         """Whether it only names the thing, and leaves its value empty."""
@@ -116,6 +159,8 @@ class _Match:
         qualities = self.feature.qualities - self.wanted
         if qualities and qualities <= self.own and self._are_close(qualities | self.wanted, 1):
             return True
+        if word in phrasebook(self.vocabulary.catalogue).commonplace and not self._is_of_subject:
+            return False
         is_ordered = statement.code is not None and len(self.own) <= 2 * _SHORT_PHRASE
         is_telling = self._is_of_subject or len(word) >= _RARE_WORD or is_ordered
         if not is_part and self.phrases and is_telling:
@@ -171,15 +216,22 @@ class _Match:
         return int(counted[0]) if counted[0].isdigit() else COUNTS.get(counted[0].lower(), 1)
 
 
+def is_elsewhere(feature: Feature, terms: Words, dossier: Dossier) -> bool:
+    """Whether a statement puts the thing in another place than the one that is asked for."""
+    places = phrasebook(dossier.vocabulary.catalogue).places
+    is_there = not feature.places.isdisjoint(terms)
+    return not is_there and any(places[place] & terms for place in feature.places)
+
+
 def _matches(feature: Feature, dossier: Dossier) -> list[_Match]:
     matches = []
-    for listed in filter(None, feature.wordings):
-        wording = respelled(listed, dossier)
+    spellings = (own for way in feature.wordings for own in (respelled(way, dossier), way))
+    for wording in filter(None, dict.fromkeys(spellings)):
         proofs = phrasebook(dossier.vocabulary.catalogue).proofs_for(frozenset(wording))
         terms = {*wording, *feature.parts}.union(*(proof for _, own in proofs for proof in own))
         statements = dossier.holding(sorted(terms))
         matches += [_Match(feature, wording, s, dossier, proofs) for s in statements]
-    return matches
+    return [match for match in matches if not is_elsewhere(feature, match.own, dossier)]
 
 
 def judge_feature(feature: Feature, dossier: Dossier) -> Verdict | None:
@@ -194,7 +246,7 @@ def judge_feature(feature: Feature, dossier: Dossier) -> Verdict | None:
     if opposed and (verdict is None or verdict.status not in ("complies", "deviates")):
         statement = min(opposed, key=lambda statement: len(statement.text))
         return Verdict("deviates", "The submittal gives another kind of it.", statement)
-    similar = [match for match in matches if match.share >= _RELATED_SHARE and match.wording[1:]]
+    similar = [match for match in matches if match.is_similar()]
     return (feature.count and _judge_count(feature.count, similar, verdict)) or (
         verdict or _judge_similar(similar)
     )

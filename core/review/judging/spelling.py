@@ -4,6 +4,9 @@ from core.review.judging.dossier import Dossier
 from core.review.lexicon import Terms
 
 _SHORTEST_HALF = 3
+_SHORTEST_ROOT = 5
+# As they stand after stemming.
+_ENDINGS = ("", "abl", "eabl", "ibl", "ly", "ally", "al", "ion", "ment", "iv", "or", "anc", "ant")
 
 
 def respelled(wording: Terms, dossier: Dossier) -> Terms:
@@ -14,8 +17,16 @@ def respelled(wording: Terms, dossier: Dossier) -> Terms:
         elif dossier.holding([term]) or term in dossier.vocabulary.catalogue.part_names:
             terms.append(term)
         else:
-            terms += _opened(term, dossier) or [dossier.spelled(term)]
+            terms += _opened(term, dossier) or [_derived(term, dossier) or dossier.spelled(term)]
     return tuple(terms)
+
+
+def _derived(term: str, dossier: Dossier) -> str:
+    """The submittal's form of the same word: "serviced" for "serviceable"."""
+    roots = [term.removesuffix(end) for end in _ENDINGS if term.endswith(end)]
+    forms = (root + end for root in roots if len(root) >= _SHORTEST_ROOT for end in _ENDINGS)
+    parts = dossier.vocabulary.catalogue.part_names
+    return next((form for form in forms if dossier.holding([form]) and form not in parts), "")
 
 
 def _closed(first: str, second: str, dossier: Dossier) -> str:
@@ -39,4 +50,4 @@ def _stand_together(pair: Terms, dossier: Dossier) -> bool:
     if not dossier.holding(pair[1:]):
         return False
     said = (dossier.readings.of(statement).terms for statement in dossier.holding(pair[:1]))
-    return any(pair in zip(terms, terms[1:], strict=False) for terms in said)
+    return any(terms[i : i + 2] == pair for terms in said for i in range(len(terms)))

@@ -8,10 +8,14 @@ _UNCLEAR = "Its label does not clearly name the same thing."
 _SIMILAR = "Its label is only similar."
 # Many attributes share these, so the unit alone does not say which one a number is.
 _CROWDED = frozenset({"pressure", "current", "flow", "power", "temperature", "length", "percent"})
+# A coil's coating and a cabinet's paint each have their own.
+_OF_ONE_PART = ("salt_spray",)
+_HOTTEST_AIR = 150
 
 
 def own_parts(meaning: Meaning, vocabulary: Vocabulary) -> frozenset[str]:
-    return meaning.parts - vocabulary.own_names
+    is_gauge = meaning.attribute is not None and meaning.attribute.key == "gauge"
+    return meaning.parts - vocabulary.own_names - set(vocabulary.content("gauge") * is_gauge)
 
 
 def is_vague(clause: Meaning, known: frozenset[str]) -> bool:
@@ -37,6 +41,8 @@ def fit_subject(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
         if my_side and their_side:
             return False
         fit.doubted("One is round or a single size, and the other has two sides.")
+    if not _fit_thing(required, fit, vocabulary):
+        return False
     shared = (wanted.words & found.words) - SIDE_WORDS
     near = shared & (wanted.near_words | found.near_words)
     fit.score += 0.8 * min(3, len(near)) + 0.3 * min(3, len(shared - near))
@@ -54,6 +60,23 @@ def fit_subject(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
     elif not same_part and not shared:
         return _fit_without_shared_words(required, fit, vocabulary)
     return True
+
+
+def _fit_thing(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
+    """Cylinders are not counted for batteries, nor is a hanger wire's gauge the housing's."""
+    wanted, statement = required.meaning, fit.fact.statement
+    found = fit.fact.measure
+    if found.key == "ambient" != required.key and required.quantity.in_base()[1] > _HOTTEST_AIR:
+        return False
+    theirs = own_parts(found.meaning, vocabulary) - vocabulary.catalogue.body
+    if required.key in _OF_ONE_PART and theirs and theirs.isdisjoint(wanted.parts):
+        return False
+    counted = wanted.attribute.counts & wanted.terms if wanted.attribute else None
+    if required.key == "quantity" and counted and counted.isdisjoint(found.meaning.terms):
+        return False
+    return not required.thing or required.thing in vocabulary.content(
+        f"{statement.label} {statement.text}"
+    )
 
 
 def _fit_parts(
@@ -81,7 +104,12 @@ def _fit_parts(
     elif near_mine and (required.in_prose or broad) and not related:
         if broad and not (fit.fact.statement.tags and not submitted.meaning.near_words):
             return False
-        if not general and required.in_prose:
+        # A pump has one speed, which is its motor's.
+        is_driver = (
+            required.key in ("speed", "speeds", "ambient", "temperature_rise") and not theirs
+        )
+        is_driver = is_driver or (near_mine <= {"driver", "ballast"} and not theirs)
+        if not general and required.in_prose and not is_driver:
             fit.doubted(f"It is not said to be of the {vocabulary.part_names(near_mine)}.")
     elif theirs - body:
         fit.score -= 1 if near_theirs else 0.3
@@ -96,6 +124,8 @@ def _fit_without_shared_words(required: Measure, fit: Fit, vocabulary: Vocabular
     wanted, submitted = required.meaning, fit.fact.measure
     attribute, ignored = wanted.attribute, vocabulary.catalogue.body | SIDE_WORDS
     assert attribute
+    if attribute.key == "temperature_rating":
+        ignored |= set(vocabulary.content("continuous water liquid medium media service"))
     mine, theirs = wanted.near_words - ignored, submitted.meaning.near_words - ignored
     dimension = attribute.unit.dimension if attribute.unit else None
     if attribute.broad and mine and theirs and not required.in_prose:

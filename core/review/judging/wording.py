@@ -27,7 +27,9 @@ def judge_feature(feature: Feature, dossier: Dossier) -> Verdict | None:
 def _unless_hedged(verdict: Verdict | None, dossier: Dossier) -> Verdict | None:
     """The right words prove nothing in "listing pending" or "on select models"."""
     statement = verdict.statement if verdict and verdict.status == "complies" else None
-    if verdict is None or statement is None or statement.models or statement.tags:
+    if verdict is None or statement is None:
+        return verdict
+    if statement.models or statement.tags or statement.names_models:
         return verdict
     hedge = dossier.vocabulary.language.hedge.search(statement.shown)
     return verdict.doubted(f'It adds "{hedge[0]}": check that it holds here.' if hedge else "")

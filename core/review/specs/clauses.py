@@ -4,23 +4,34 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from core.documents.model import Box, Document, Paragraph
-from core.review.demands import Ask, Feature, Listing, Pick, Requirement, Restriction, Settled
+from core.documents.model import Document
+from core.review.demands import (
+    Ask,
+    Feature,
+    Listing,
+    Passage,
+    Pick,
+    Requirement,
+    Restriction,
+    Settled,
+)
 from core.review.features import core_of, parts_of, shorten
 from core.review.grammar import PAPERWORK, read_sentence
 from core.review.labels import Path, Vocabulary
 from core.review.lexicon import fold
 from core.review.measures import Measure
-from core.review.places import Place, one_line, paragraph_place, sentences
+from core.review.places import Place
 from core.review.prose import subject_of
 from core.review.restrictions import restrictions_in
 from core.review.schedules.settling import settle_extreme
 from core.review.specs.maker_lists import is_about_makers, read_makers
 from core.review.specs.outline import Node, Section, read_outline
-from core.review.specs.scope import Scope
+from core.review.specs.passages import is_on_one_page, is_short_list, place_of, sentences_of
+from core.review.specs.rivals import with_rivals_conditional
+from core.review.specs.scope import SITE_WORK, Scope
 
 _LONGEST_LABEL = 90
-_LONGEST_LIST = 800
+_LONGEST_TITLE = 6
 # A section with more articles than this covers so much that Part 1 must name what it means.
 _FEW_ARTICLES = 12
 
@@ -48,7 +59,7 @@ def spec_requirements(
             f"Of the specification, only this was compared: {used}. "
             "Sections that it refers to were not."
         )
-    return [settle_extreme(requirement) for requirement in requirements], notices, chosen
+    return list(map(settle_extreme, with_rivals_conditional(requirements))), notices, chosen
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +69,11 @@ class _Context:
     path: Path = ()
     only_for: tuple[Restriction, ...] = ()
     conditional: bool = False
+    shown_on: frozenset[str] = frozenset()
 
     def bind(self, ask: Ask) -> Ask:
+        if self.shown_on and isinstance(ask.demand, Feature):
+            ask = replace(ask, demand=replace(ask.demand, shown_on=self.shown_on))
         if isinstance(ask.demand, Settled) and ask.demand.status == "not_applicable":
             return ask
         only_for, conditional = self.only_for + ask.only_for, self.conditional or ask.conditional
@@ -114,6 +128,8 @@ class _SectionReader:
             return False
         if not language.binding_article.search(article.text):
             return False
+        if language.spares_article.search(article.text):
+            return isinstance(demand, Feature)  # Spare lamps do not say which lamp is fitted.
         if isinstance(demand, Settled):
             return demand.status == "review"
         if isinstance(demand, Measure):
@@ -133,9 +149,11 @@ class _SectionReader:
         return not named and len(self._section.articles) <= _FEW_ARTICLES
 
     def _made(self, node: Node, place: Place, ask: Ask) -> Requirement:
+        return Requirement("spec", self._label(node), place, ask)
+
+    def _label(self, node: Node) -> str:
         label = f"{self._prefix} {node.number}".strip()
-        title = shorten(self._section.title or "Specification", 40)
-        return Requirement("spec", label or title, place, ask)
+        return label or shorten(self._section.title or "Specification", 40)
 
     def _left_out(self, node: Node, reason: str) -> Iterator[Requirement]:
         """One finding stands for a whole article or paragraph that does not apply."""
@@ -147,14 +165,7 @@ class _SectionReader:
                 )
 
     def _sentences(self, node: Node) -> list[tuple[str, Place]]:
-        found = []
-        for sentence in sentences(" ".join(piece.text for piece in node.pieces)):
-            # A sentence that runs over a page break is quoted by its longer part.
-            overlaps = ((piece, _overlap(sentence, piece.text)) for piece in node.pieces)
-            piece, part = max(overlaps, key=lambda pair: len(pair[1]))
-            place = paragraph_place(self._section.file, piece.page, piece.paragraph, part)
-            found.append((fold(sentence), replace(place, cell=piece.cell)))
-        return found
+        return sentences_of(node, self._section.file)
 
     def _nodes(self, siblings: Sequence[Node], context: _Context) -> Iterator[Requirement]:
         for index, node in enumerate(siblings):
@@ -196,16 +207,23 @@ class _SectionReader:
 
     def _place_of_list(self, nodes: Sequence[Node]) -> Place:
         """The list as it stands on its first page, so that its names are in the quote."""
-        first = nodes[0].pieces[0]
-        walked = dict.fromkeys(own for node in nodes for own in node.walk())
-        pieces = (piece for node in walked for piece in node.pieces if piece.page is first.page)
-        blocks = sorted({id(p.paragraph): p.paragraph for p in pieces}.values(), key=_order)
-        boxes = [block.box for block in blocks if block.box]
-        quote = one_line(" ".join(block.text for block in blocks))
-        place = self._sentences(nodes[0])[0][1]
-        if len(quote) > _LONGEST_LIST or first.cell:
-            return place
-        return replace(place, quote=quote, box=Box.around(boxes) if boxes else None)
+        walked = list(dict.fromkeys(own for node in nodes for own in node.walk()))
+        return place_of(walked, self._section.file) or self._sentences(nodes[0])[0][1]
+
+    def _passage(self, node: Node, nodes: Sequence[Node], title: str) -> Passage | None:
+        place = place_of(nodes, self._section.file) if is_on_one_page(nodes) else None
+        title = shorten(title, 40) if len(title.split()) <= _LONGEST_TITLE else ""
+        return Passage(self._label(node), place, title) if place else None
+
+    def _children(self, node: Node, context: _Context, title: str) -> Iterator[Requirement]:
+        """A short list is one passage, so that what is left open of it can be one finding."""
+        if self._language.readings_lead.search(title) and is_short_list(node.children):
+            shown_on = self._vocabulary.content(self._language.source["shown_on"])
+            context = replace(context, shown_on=frozenset(shown_on))
+        found = self._nodes(node.children, context)
+        is_list = is_short_list(node.children) and node.style != "decimal"
+        passage = self._passage(node, node.children, title) if is_list else None
+        return (replace(own, passage=passage) for own in found) if passage else found
 
     def _under(self, context: _Context, *headings: str, conditional: bool = False) -> _Context:
         added = tuple(dict.fromkeys(filter(None, headings)))
@@ -214,6 +232,7 @@ class _SectionReader:
             (*context.path, *added),
             (*context.only_for, *limits),
             context.conditional or conditional,
+            context.shown_on,
         )
 
     def _heading(self, node: Node, context: _Context) -> Iterator[Requirement]:
@@ -224,7 +243,7 @@ class _SectionReader:
         if self._language.paperwork_heading.search(text):
             excuse = PAPERWORK
         elif node.style == "decimal" and self._language.site_heading.search(text):
-            excuse = "It is about what the installer adds on site."
+            excuse = SITE_WORK
         if excuse and (context.path or not self._scope.other_kind(text)):
             yield from self._left_out(node, excuse)
             return
@@ -233,13 +252,13 @@ class _SectionReader:
         if not context.path:
             # An article that is read in spite of its kind must not be excused unit by unit.
             under = replace(under, only_for=()) if excuse else under
-        yield from self._nodes(node.children, under)
+        yield from self._children(node, under, text)
 
     def _paragraph(self, node: Node, context: _Context) -> Iterator[Requirement]:
         text, language = node.text, self._language
         label = _label(text, language.modal)
         excuse = self._scope.other_kind(label)
-        if language.specifier_note.search(text):
+        if node.style == "note" or language.specifier_note.search(text):
             excuse = "A note to the specifier."
         elif language.paperwork_heading.search(label):
             excuse = PAPERWORK
@@ -248,19 +267,21 @@ class _SectionReader:
             return
         parts = self._sentences(node)
         labelled = self._under(context, label)
+        passage = self._passage(node, [node], label) if len(parts) > 1 else None
         for index, sentence in enumerate(_with_brackets([sentence for sentence, _ in parts])):
             own = labelled if index else replace(labelled, path=context.path)
             asks = self._asks(sentence, own)
             if sentence.endswith(":") and node.children:
                 asks = [ask for ask in asks if isinstance(ask.demand, Measure | Listing | Pick)]
-            yield from (self._made(node, parts[index][1], ask) for ask in asks)
+            made = (self._made(node, parts[index][1], ask) for ask in asks)
+            yield from (replace(requirement, passage=passage) for requirement in made)
         first, last = parts[0][0], parts[-1][0]
         if language.paperwork.search(last) and last.endswith(":"):
             return
         lead = last.rstrip(":") if last.endswith(":") else subject_of(first, self._vocabulary)
         conditional = last.endswith(":") and bool(language.conditional_lead.search(last))
         under = self._under(context, label, lead, conditional=conditional)
-        yield from self._nodes(node.children, under)
+        yield from self._children(node, under, label or lead)
 
     def _asks(self, sentence: str, context: _Context) -> list[Ask]:
         subject = subject_of(sentence, self._vocabulary) or _opening(sentence)
@@ -268,10 +289,6 @@ class _SectionReader:
             return [Ask(shorten(subject), sentence, Settled("not_applicable", excuse))]
         limited = self._under(context, subject)
         return [limited.bind(a) for a in read_sentence(sentence, context.path, self._vocabulary)]
-
-
-def _order(paragraph: Paragraph) -> int:
-    return paragraph.order
 
 
 def _label(text: str, modal: re.Pattern[str]) -> str:
@@ -293,20 +310,8 @@ def _with_brackets(own: Sequence[str]) -> Iterator[str]:
 def _opening(sentence: str) -> str:
     """In "Provide oil-fired units conforming to..." or "For steam coils,", what it is about."""
     found = re.match(
-        r"(?i)(?:provide|furnish) ([\w -]{3,40}?) (?:units|models)\b|(?:for|on) ([\w -]{3,50}),",
+        r"(?i)(?:provide|furnish) ([\w -]{3,40}?) (?:units|models)\b|(?:for|on) ([\w -]{3,50}),"
+        r"|((?:[\w-]+ ){1,3}(?:valves|pumps|fans|units|heaters|tanks))\b",
         sentence,
     )
-    return found[1] or found[2] if found else ""
-
-
-def _overlap(sentence: str, text: str) -> str:
-    """The part of a sentence that a piece of text holds: all of it, its start or its end."""
-    if sentence in text:
-        return sentence
-    words = sentence.split(" ")
-    for count in range(len(words) - 1, 0, -1):
-        if text.endswith(start := " ".join(words[:count])):
-            return start
-        if text.startswith(end := " ".join(words[-count:])):
-            return end
-    return text if text in sentence else ""
+    return next(filter(None, found.groups())) if found else ""

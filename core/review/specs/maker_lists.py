@@ -29,7 +29,7 @@ def read_makers(siblings: Sequence[Node], is_other: IsOther, language: Language)
     Its neighbours may add to it: a basis of design, then the others, then the substitutions.
     """
     found = MakerList()
-    for node in siblings:
+    for node in (node for node in siblings if node.style != "note" or node is siblings[0]):
         introduces = any(introduces_makers(own, language) for own in sentences(node.text))
         entries = list(_entries(node, is_other, language, is_item=False)) if introduces else []
         names = [name for _, own in entries for name in own]

@@ -24,20 +24,31 @@ _PART = re.compile(
     re.I,
 )
 _DECIMAL = re.compile(
-    r"(\d{1,2}(?:\.\d{1,2}){1,5})\.?(?:\s+|$)(?![a-z%\"]|(?:HP|KW|GPM|MM|IN|PSI)\b)"
+    r"(\d{1,2}(?:\.\d{1,2}){1,5})\.?(?:\s+|$)(?![a-z%\"]|(?:HP|KW|GPM|MM|IN|PSI)\b(?![- ]LINE))"
 )
 _ITEM = re.compile(
     r"(\()?(([A-Za-z])\3?|[ivx]{2,4}|\d{1,2})([.)])(?:\s+|$|(?<=\.)(?=[A-Z][a-z]))|[•▪■●◦·*-]\s+"
 )
+# Canadian specifications number every level .1, .2, .3.
+_POINT = re.compile(r"\.(\d{1,2})(?:\s+(?![a-z%\"]{1,4}\b)|$)")
 # "2.06 SCREENS: Provide..." is a heading and its first paragraph.
 _RUN_IN = re.compile(r"([A-Z][A-Z0-9 ,/&()'’-]{3,70}?)(?::|\.| [-–—])\s+(?=[A-Z][a-z ])")
 _BINDING = re.compile(r"\b(?:shall|must)\b", re.I)
 _NOTE = re.compile(r"\W*(?:notes?|specifier|designer)\b", re.I)
+_TO_SPECIFIER = re.compile(
+    r"\W*(?:spec(?:ifier|\.?[ -]?writer)'?s?'? notes?|notes? to (?:the )?(?:spec|design|edit))",
+    re.I,
+)
+# Makers' guide specifications put a MasterFormat number before each paragraph's own letter.
+_REFERENCE = re.compile(r"\d\d \d\d \d\d\.\d\d\.(?=[A-Z]\. )")
+_BRACKETED_REFERENCE = re.compile(r"^\(\d\d \d\d \d\d[\w.]*\)\s*")
 # A text file keeps the footers of the pages that it was made from.
 _PAGE_FURNITURE = re.compile(
-    rf"^[^a-z]*\b{SECTION_NUMBER} ?- ?\d{{1,3}}$|^THIS PAGE .*BLANK$|\bPage \d+(?: of \d+)?$"
+    rf"^[^a-z]*\b{SECTION_NUMBER} ?- ?\d{{1,3}}$|^THIS PAGE .*BLANK$|^Part \d+\W+\(\d\d \d\d"
+    r"|^\W*END\W*$|\bPage \d+(?: of \d+)?$"
 )
 _DRAWING_WIDTH = 1200
+_INDENT = 12
 _LONGEST_TITLE = 110
 _HEADINGS = ("decimal", "heading")
 
@@ -58,6 +69,8 @@ class Node:
     @property
     def is_heading(self) -> bool:
         text = self.text
+        if self.style == "note":
+            return False
         if self.style in _HEADINGS:
             is_sentence = not self.children and bool(re.search(r"[a-z].*\.$|: \S", text))
             return len(text) < _LONGEST_TITLE and not _BINDING.search(text) and not is_sentence
@@ -122,6 +135,7 @@ class _Builder:
         self._part = 0
         self._in_note = self._fenced = False
         self._wants_title = False
+        self._note: Node | None = None
 
     def close_section(self) -> None:
         if self.section.articles:
@@ -133,10 +147,15 @@ class _Builder:
         text = fold(piece.text)
         if self._skips_note(piece, text) or not text or _PAGE_FURNITURE.search(text):
             return
-        if self._starts_division(text):
+        if self._starts_division(text) or self._takes_note(piece, text):
             return
+        if reference := _REFERENCE.match(text):
+            piece = _after(piece, reference[0])
+            text = fold(piece.text)
         if (decimal := _DECIMAL.match(text)) and self._fits(decimal[1]):
             self._add_decimal(decimal[1], _after(piece, decimal[0]))
+        elif (point := _POINT.match(text)) and self._stack:
+            self._add_point(int(point[1]), _after(piece, point[0]))
         elif item := _ITEM.match(text):
             self._add_item(item, _after(piece, item[0]))
         elif self._continues(piece, text):
@@ -144,6 +163,19 @@ class _Builder:
             last.pieces = [*(p for p in last.pieces if p.text), piece]
         else:
             self._add_text(piece, text)
+
+    def _takes_note(self, piece: Piece, text: str) -> bool:
+        """A note to the specifier, with its own numbered list, stands beside the outline."""
+        if self._note and text.startswith(f"{len(self._note.pieces)}. "):
+            self._note.pieces.append(piece)
+            return True
+        self._note = None
+        if not _TO_SPECIFIER.match(text):
+            return False
+        note = Node(self._stack[-1].number if self._stack else "", "note", [piece], self._part)
+        (self._stack[0].children if self._stack else self.section.articles).append(note)
+        self._note = note if text.endswith(":") else None
+        return True
 
     def _skips_note(self, piece: Piece, text: str) -> bool:
         if FENCE.search(text):
@@ -187,6 +219,9 @@ class _Builder:
             if not any(len(node.text) > 120 for a in ended.articles for node in a.walk()):
                 # It was the section's table of contents.
                 self.section.title, self.section.number = ended.title, ended.number
+        if number == 1 and not self._part and self.section.number:
+            # What stands between a section's title and its first part is a preface.
+            self.section.articles.clear()
         self._part, self._stack, self._wants_title = number, [], False
 
     def _fits(self, number: str) -> bool:
@@ -212,10 +247,23 @@ class _Builder:
         styles = [node.style for node in self._stack]
         if style in styles:
             del self._stack[styles.index(style) :]
-        elif styles[-1:] == ["text"] and not self._stack[-1].text.endswith(":"):
+        elif styles[-1:] == ["text"] and not _leads_a_list(self._stack[-1].text):
             self._stack.pop()
         above = self._stack[-1].number if self._stack else ""
         self._push(".".join(filter(None, (above, mark))), style, piece)
+
+    def _add_point(self, number: int, piece: Piece) -> None:
+        """Point 1 opens a level. A later one follows the nearest with the number before."""
+        follows = [
+            depth
+            for depth, node in reversed(list(enumerate(self._stack)))
+            if node.style == "point" and node.number.endswith(f".{number - 1}")
+        ]
+        if follows:
+            depth = min(follows, key=lambda own: round(_offset(self._stack[own], piece) / _INDENT))
+            del self._stack[depth:]
+        above = self._stack[-1].number if self._stack else ""
+        self._push(f"{above}.{number}", "point", piece)
 
     def _item_style(self, item: re.Match[str]) -> str:
         """The look of an item's mark, such as "(a)". An "i" is a letter only after an "h"."""
@@ -246,7 +294,12 @@ class _Builder:
         titled = len(text) < 80 and not re.search(r"(?i)\b(?:shall|must)\b|: \S|\d ?%|\.$", text)
         opening = not self.section.articles and not self._part
         stands_out = piece.paragraph.bold or (text.isupper() and piece.paragraph.style != "row")
-        if titled and opening and not self.section.title:
+        if (
+            titled
+            and opening
+            and not self.section.title
+            and (text.isupper() or not self.section.number)
+        ):
             self.section.title = text
         elif titled and stands_out and not on_drawing and self._takes_heading(piece):
             self._stack = []
@@ -267,6 +320,16 @@ class _Builder:
         self._stack.append(node)
 
 
+def _offset(node: Node, piece: Piece) -> float:
+    """How far apart the two start, in points; 0 in a format without pages."""
+    one, other = node.pieces[0].paragraph.box, piece.paragraph.box
+    return abs(one.x0 - other.x0) if one and other else 0
+
+
+def _leads_a_list(text: str) -> bool:
+    return text.endswith(":") or (len(text.split()) <= 5 and text[-1:].isalpha())
+
+
 def _takes_text(node: Node) -> bool:
     text = node.text
     is_label = node.style != "text" and len(text.split()) <= 5 and not text.endswith(".")
@@ -274,4 +337,5 @@ def _takes_text(node: Node) -> bool:
 
 
 def _after(piece: Piece, marker: str) -> Piece:
-    return replace(piece, text=piece.text.strip()[len(marker.strip()) :].strip())
+    rest = piece.text.strip()[len(marker.strip()) :].strip()
+    return replace(piece, text=_BRACKETED_REFERENCE.sub("", rest))

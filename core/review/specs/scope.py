@@ -6,14 +6,18 @@ from collections.abc import Sequence
 from core.review.catalogue import Family
 from core.review.judging.applicability import other_kind_reason
 from core.review.labels import Vocabulary
-from core.review.lexicon import Phrases
-from core.review.phrasebook import kinds_of
+from core.review.lexicon import Phrases, alternatives
+from core.review.phrasebook import in_its_division, kinds_of
 from core.review.restrictions import kinds_in, kinds_named
 from core.review.specs.outline import Node, Section
 
 # How much better one variety's article must fit the submittal for its rivals to be left out.
 _CLEAR_LEAD = 0.5
 _SUMMARY_PARAGRAPHS = 4
+_LONGEST_LABEL = 5
+SITE_WORK = "It is about what the installer adds on site."
+# Among this many varieties, one that the submittal has no word of is not the submitted one.
+_MANY_VARIETIES = 4
 
 
 class Scope:
@@ -48,12 +52,14 @@ class Scope:
 
     def other_equipment(self, text: str) -> Family | None:
         """The other equipment that a heading is about. Its last noun decides: boiler pumps."""
-        head = _head(text)
-        items = re.split(r"(?i),| and ", head)
+        head = self._vocabulary.language.not_equipment.sub(" ", _head(text))
+        items = re.split(r"(?i)(?<=s),| and ", head)
         if any(self._named_in(item)[-1:] == [self._family] for item in items):
             return None
-        own = (self._family.key, *self._family.components, *self._family.related)
+        own: tuple[str, ...] = (self._family.key, *self._family.components, *self._family.related)
         last = next(reversed(self._named_in(head)), None)
+        if last and last.key == "tank" and self._vocabulary.language.separate_tank.search(head):
+            own = (self._family.key,)
         return last if last and last.key not in own and last.name != self._family.name else None
 
     def other_kind(self, text: str) -> str:
@@ -72,16 +78,20 @@ class Scope:
         """Whether the section as a whole specifies this equipment: by its title, or its summary."""
         if self.names_it(section.title) or self._named_in(section.title):
             return self.names_it(section.title)
-        first = [article for article in section.articles if article.part == 1][:1]
-        summary = [node.text for article in first for node in article.walk()][:_SUMMARY_PARAGRAPHS]
+        summary = _summary(section)
         return any(map(self.names_it, summary)) and not any(map(self.other_equipment, summary))
 
     def sections(self, sections: Sequence[Section]) -> list[Section]:
         """Those titled for the equipment, else those with an article on it, else its relations'."""
+        catalogue, is_alone = self._vocabulary.catalogue, len(sections) == 1
+        sections = [
+            s for s in sections if is_alone or in_its_division(s.number, self._family, catalogue)
+        ]
         about = [section for section in sections if self.is_about_it(section)]
         holding = [
             section
             for section in sections
+            if is_alone or self._may_hold_it(section)
             if any(not self.other_kind(article.text) for article in self._own_articles(section))
         ]
         related = [
@@ -90,26 +100,62 @@ class Scope:
             if any(family.key in self._family.related for family in self._named_in(section.title))
         ]
         titled = [section for section in about if not self.other_kind(section.title)]
-        plain = [s for s in sections if len(sections) == 1 and not self.other_equipment(s.title)]
+        plain = [s for s in sections if is_alone and not self.other_equipment(s.title)]
+        homes = tuple(alternatives(catalogue.language.source["home_divisions"]))
+        holding = [section for section in holding if section.number.startswith(homes)] or holding
         return titled or holding or about or related or plain
+
+    def _may_hold_it(self, section: Section) -> bool:
+        """An air handler's article on fans is about its own, not about an exhaust fan."""
+        catalogue = self._vocabulary.catalogue
+        named = self._named_in(section.title or " ".join(_summary(section)))
+        is_part = any(self._family.key in other.components for other in named)
+        is_bought_apart = self._family.key in alternatives(
+            catalogue.language.source["bought_apart"]
+        )
+        return not is_part or is_bought_apart
 
     def article_excuses(self, section: Section) -> dict[Node, str]:
         """For each article, why it does not bind the submittal; empty if it does."""
         own, whole = self._own_articles(section), self.is_about_it(section)
-        excuses = {a: self._article_excuse(a, own, whole) for a in section.articles}
+        excuses = {a: self._article_excuse(a, own, whole) for a in self._articles(section)}
         general = self._vocabulary.language.general_heading
-        products = [a for a in section.articles if a.part == 2 and not general.search(a.text)]
+        products = [a for a in excuses if a.part == 2 and not general.search(a.text)]
         described = any(not excuses[article] for article in products)
         if len(own) == 1 and not described and self._is_substituted(own[0].text):
             excuses[own[0]] = ""
+        excuses |= self._special_excuses([a for a in own if not excuses[a]])
         return excuses | self._rival_excuses([a for a in own if not excuses[a]])
+
+    def _special_excuses(self, own: list[Node]) -> dict[Node, str]:
+        """A product that does not say that it is of a special kind is of the ordinary one."""
+        vocabulary = self._vocabulary
+        kinds = {a: vocabulary.language.special_kind.search(a.text) for a in own}
+        excuses = {
+            article: f"It is for the {kind[0].lower()} kind, which the submittal does not name."
+            for article, kind in kinds.items()
+            if kind and not set(vocabulary.content(kind[0])) <= self._described
+        }
+        return excuses if len(excuses) < len(own) else {}
 
     def heading_excuse(self, heading: str) -> str:
         other = self.other_equipment(heading)
         return f"It is about other equipment: {other.name}." if other else self.other_kind(heading)
 
+    def _articles(self, section: Section) -> list[Node]:
+        """The articles. Of one on many things, such as "Fixtures", the parts count as articles."""
+        if self.is_about_it(section):
+            return section.articles
+        return [own for article in section.articles for own in self._opened(article)]
+
+    def _opened(self, article: Node) -> list[Node]:
+        parts = [child for child in article.children if child.style == "decimal"]
+        is_mixed = article.part == 2 and not self._named_in(article.text)
+        ours = (p for p in parts if p.is_heading and self.names_it(p.text))
+        return parts if is_mixed and any(self._is_variety(p.text) for p in ours) else [article]
+
     def _own_articles(self, section: Section) -> list[Node]:
-        articles = (a for a in section.articles if a.part not in (1, 3) and a.children)
+        articles = (a for a in self._articles(section) if a.part not in (1, 3) and a.children)
         return [a for a in articles if a.is_heading and self.names_it(a.text)]
 
     def _is_substituted(self, heading: str) -> bool:
@@ -127,13 +173,21 @@ class Scope:
         if article.is_heading and language.procedure_heading.search(heading):
             return "It is about procedure, not the product."
         if article.part == 1 or not article.is_heading:
-            return ""
+            return self._paragraph_excuse(article) if article.part != 1 else ""
         if reason := self.heading_excuse(heading):
             return reason
         if not own or ((whole or article in own) and self._is_variety(heading)):
             return ""
         is_part = (whole or article in own) and self._is_part_of_it(heading)
         return "" if is_part else f"It is about {heading.lower().rstrip(':')}."
+
+    def _paragraph_excuse(self, paragraph: Node) -> str:
+        """On a drawing, "PUMPS: PROVIDE..." is an article of one paragraph."""
+        label, colon, _ = paragraph.text.partition(":")
+        if not colon or len(label.split()) > _LONGEST_LABEL or paragraph.part:
+            return ""
+        is_site = self._vocabulary.language.site_heading.search(label)
+        return self.heading_excuse(label) or (SITE_WORK if is_site else "")
 
     def _is_variety(self, heading: str) -> bool:
         """Whether a heading ends in the equipment's name: roof fans, but not fan curbs."""
@@ -171,17 +225,33 @@ class Scope:
             and not self._is_told_apart(article.text)
         }
         best = max(fits, key=fits.__getitem__, default=None)
+        if len(own) >= _MANY_VARIETIES and any(self._kinds.values()) and best and not fits[best]:
+            strange = (a for a in fits if not self._qualifiers(a) <= self._described)
+            return {
+                a: f"It is about {a.text.lower().rstrip(':')}."
+                for a in strange
+                if not self._names_kind(a)
+            }
         return {
             article: f"The submittal is of the kind in {best.number or best.text}."
             for article, fit in fits.items()
             if best and fit <= fits[best] - _CLEAR_LEAD
         }
 
+    def _names_kind(self, article: Node) -> bool:
+        return any(kinds_in(article.text, among, self._vocabulary) for among in self._kinds)
+
     def _is_told_apart(self, heading: str) -> bool:
         """Whether sizes, tags or a scheduled kind already say which units an article is for."""
         mixed = (among for among, kinds in self._kinds.items() if len(kinds) > 1)
         named = any(kinds_in(heading, among, self._vocabulary) for among in mixed)
         return named or bool(re.search(r"\d", heading))
+
+
+def _summary(section: Section) -> list[str]:
+    opening = [article for article in section.articles if article.part == 1][:2]
+    first = [article for article in opening if "related" not in article.text.lower()][:1]
+    return [node.text for article in first for node in article.walk()][:_SUMMARY_PARAGRAPHS]
 
 
 def _head(heading: str) -> str:

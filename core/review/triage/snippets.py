@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from core.review.catalogue import Catalogue, Family
 from core.review.lexicon import fold
+from core.review.model import Role
 
 SNIPPET_CHARACTERS = 2000
 _OPENING = 550
@@ -18,7 +19,7 @@ def lines_of(text: str) -> list[str]:
     return [line for line in map(str.strip, text.splitlines()) if line]
 
 
-def cue_patterns(catalogue: Catalogue) -> list[tuple[str, re.Pattern[str], float]]:
+def cue_patterns(catalogue: Catalogue) -> list[tuple[Role, re.Pattern[str], float]]:
     cues = catalogue.language.source["cues"]
     return [
         (role, re.compile(pattern, re.I | re.M), weight)
@@ -45,8 +46,7 @@ def is_heading(line: str) -> bool:
         and (
             line.isupper()
             or sum(w[0].isupper() for w in words) >= len(words) / 2
-            or len(words) <= 8
-            and not line.endswith(".")
+            or (len(words) <= 8 and not line.endswith("."))
         )
     )
 
@@ -114,9 +114,7 @@ def _naming(pages: Sequence[str], catalogue: Catalogue) -> list[str]:
     by_family: dict[Family, list[str]] = {}
     for page in pages:
         for line in dict.fromkeys(
-            line
-            for line in lines_of(page)
-            if len(line) > 2 and not line[0].isdigit() or len(line) > 12
+            line for line in lines_of(page) if len(line) > (12 if line[0].isdigit() else 2)
         ):
             for family in catalogue.named_in(line[:200])[-1:]:
                 by_family.setdefault(family, []).append(line)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from core.review.catalogue import Catalogue
+from core.review.catalogue import Catalogue, Family
 from core.review.model import Role
-from core.review.snippets import headings_naming
+from core.review.phrasebook import in_its_division
+from core.review.triage.snippets import headings_naming
 
 Heading = tuple[int, str]
 """A line that names the equipment, and its page."""
@@ -24,6 +25,7 @@ _PART_THREE = re.compile(r"(?i)\bpart\s*(?:3|iii|three)\b")
 def pages_to_read(
     role: Role, texts: Sequence[str], equipment: str, catalogue: Catalogue
 ) -> list[int]:
+    """The pages, from 1, for the equipment or for a package's several kinds."""
     everything = list(range(1, len(texts) + 1))
     if role == "submittal" or len(texts) <= _READ_WHOLE[role]:
         return everything
@@ -31,6 +33,7 @@ def pages_to_read(
     for family in catalogue.families_of(equipment):
         related = [catalogue.families[key] for key in family.related if key in catalogue.families]
         own = list(headings_naming(texts, [family], catalogue))
+        own = [h for h in own if role != "spec" or _may_specify(texts, h[0], family, catalogue)]
         found = _pages_under(own, role, texts)
         if not found and related:
             found = _pages_under(list(headings_naming(texts, related, catalogue)), role, texts)
@@ -38,6 +41,12 @@ def pages_to_read(
             return everything
         pages.update(found or sorted({page for page, _ in own})[:_MOST_GUESSED])
     return sorted(pages.intersection(everything))
+
+
+def _may_specify(texts: Sequence[str], page: int, family: Family, catalogue: Catalogue) -> bool:
+    """Whether a section that the page starts, or has in its margin, is of the right division."""
+    numbers = re.findall(rf"(?m)^\s*SECTION\s+({_NUMBER})", texts[page - 1])
+    return not numbers or any(in_its_division(number, family, catalogue) for number in numbers)
 
 
 def _pages_under(headings: Sequence[Heading], role: Role, texts: Sequence[str]) -> set[int]:
@@ -77,8 +86,8 @@ def _article(texts: Sequence[str], page: int, heading: str) -> range:
     """The pages of the products article that this line heads, if it heads one."""
     text = texts[page - 1]
     start = text.find(heading)
-    number = re.match(r"2\.(\d+)\.?\s", heading) or re.search(
-        r"(?m)^\s*2\.(\d+)\s*\Z", text[:start]
+    number = re.match(r"2\.(\d+)(?:\.\d+)?\.?\s", heading) or re.search(
+        r"(?m)^\s*2\.(\d+)(?:\.\d+)?\s*\Z", text[:start]
     )
     if not number:
         return range(0)
