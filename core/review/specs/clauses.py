@@ -199,10 +199,9 @@ class _SectionReader:
         """What else a paragraph that names makers asks for."""
         own = self._sentences(node)
         for sentence, place in own if len(own) > 1 else ():
-            binds = self._language.modal.search(sentence) or self._language.imperative.match(
-                sentence
-            )
-            if binds and not is_about_makers(sentence, self._language):
+            language, body = self._language, sentence.rpartition(": ")[2]
+            binds = language.modal.search(sentence) or language.imperative.match(body)
+            if binds and not is_about_makers(sentence, language):
                 yield from (self._made(node, place, ask) for ask in self._asks(sentence, context))
 
     def _place_of_list(self, nodes: Sequence[Node]) -> Place:
