@@ -80,7 +80,8 @@ def mentions(phrase: str, context: Path, vocabulary: Vocabulary) -> list[Mention
     """The options that a phrase names. `context` is its label or subject, nearest last."""
     named = _mentions(phrase, context, vocabulary)
     label = next(filter(None, reversed(context)), "")
-    if named or not 0 < len(label.split()) <= 2 or not 0 < len(phrase.split()) <= 2:
+    is_short = 0 < len(label.split()) <= 2 and len(phrase.split()) <= 2
+    if named or not is_short or not phrase.strip()[:1].isalpha():
         return named
     # "Enclosure: Type 1" names an option only when the two are read together.
     own = set(vocabulary.lexicon.terms(phrase))
