@@ -98,7 +98,8 @@ def _standing(required: Measure, fact: Fact, dossier: Dossier) -> float:
     score += 0.3 if statement.page_models else 0
     # A marked ordering code gives a nominal size, which a data table then states exactly.
     score += 0 if statement.models or statement.code else 2 * statement.marked
-    score += 2.5 if statement.code and attribute and attribute.selects else 0
+    if statement.code:
+        score += 2.5 if attribute and attribute.selects else -0.7
     score += 2.5 if statement.is_ticked else 0
     score += 1.5 * statement.emphasis
     score -= 0.7 if statement.tabulated else 0
