@@ -1,14 +1,19 @@
-"""The Clerk makes what goes back to the contractor, in the firm's words."""
+"""The Clerk makes what the reviewer looks at, and what goes back to the contractor."""
 
 import contextlib
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from agents.base import Agent
+from core.documents.model import Box
+from core.documents.reader import Reader
 from core.documents.source import Source, identify, load
 from core.reports.firm import letterhead, load_firm
 from core.reports.press import Press
-from core.review.model import Input, Review
+from core.review.model import Evidence, Input, Review
+from core.workbench.excerpts import Excerpt, frame_of, text_excerpt
 from utils.errors import SpecdeskError, UnreadableFile
 
 PAGED = ("pdf", "png", "jpeg", "tiff")
@@ -32,6 +37,29 @@ class Clerk(Agent):
         _check_compared(review)
         home = self.run.settings.home
         return letter_bytes(review, load_firm(home), letterhead(home))
+
+
+def excerpt(
+    file: Path, evidence: Evidence, tag: str | None, whole_page: bool, reader: Reader, press: Press
+) -> Excerpt:
+    try:
+        stamp = file.stat()
+    except OSError as error:
+        raise UnreadableFile(f"{file.name} cannot be read: {error.strerror}.") from error
+    source = _opened(file.absolute(), stamp.st_mtime_ns, stamp.st_size)
+    if source.format not in PAGED:
+        return text_excerpt(reader.read(source), evidence, tag)
+    frame: dict[str, Any] = {"box": evidence.box}
+    if evidence.box and evidence.quote and not whole_page:
+        for page in reader.read(source, [evidence.page or 1]).pages:
+            frame |= frame_of(page, Box(*evidence.box))
+    return Excerpt(*press.picture(source, evidence.page or 1, frame))
+
+
+@lru_cache(maxsize=32)
+def _opened(path: Path, *_stamp: int) -> Source:
+    """Hashing a drawing set takes longer than drawing a part of it."""
+    return identify(path, path.name, load(path, path.name))
 
 
 def _check_compared(review: Review) -> None:

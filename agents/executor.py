@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from agents.base import Progress, Run
-from core.review.model import Decision, Input, Review, Role
+from core.review.model import Decision, Evidence, Input, Review, Role
 from utils.errors import UnreadableFile
 from utils.logs import Log, log_to_file, new_run
 from utils.settings import Settings, load_settings
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from core.documents.reader import Reader
     from core.reports.press import Press
     from core.review.catalogue import Catalogue
+    from core.workbench.excerpts import Excerpt
     from core.workbench.project import Project
     from services.search_session import ToolSession
 
@@ -109,6 +110,14 @@ class AgentExecutor:
 
         with self._run("the letter") as run:
             return Clerk(run).letter(review)
+
+    def excerpt(
+        self, file: Path, evidence: Evidence, tag: str | None = None, whole_page: bool = False
+    ) -> "Excerpt":
+        """The place in `file` that a finding cites, with the value boxed."""
+        from agents.clerk import excerpt
+
+        return excerpt(file, evidence, tag, whole_page, self._reader(), self._press())
 
     def project(
         self,

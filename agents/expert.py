@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from agents.addenda import addendum_pages, issues_of
 from agents.base import Agent, Run, count, in_parallel
@@ -11,11 +11,12 @@ from agents.intake import Arrival
 from core.documents.model import Document
 from core.documents.reader import Reader
 from core.review.catalogue import Catalogue
-from core.review.compare import Options, compare
+from core.review.compare import Comparison, Options, compare
 from core.review.model import Decision, Review, Role
 from core.review.triage import pages_to_read
 from core.workbench.aids import add_aids
 from core.workbench.decisions import selections, submittal_digest
+from utils.errors import SpecdeskError
 from utils.logs import seconds_since
 
 if TYPE_CHECKING:
@@ -55,17 +56,14 @@ class Expert(Agent):
             inputs = [arrival.as_input() for arrival in arrivals]
             earlier = [*(previous.decisions if previous else ()), *decisions]
             chosen = selections(earlier, submittal_digest(Review("compared", inputs=inputs)))
-            amendments = _amendments(arrivals, given_as("addendum"))
-            comparison = compare(
-                given_as("schedule"),
-                given_as("submittal"),
-                given_as("spec") + (amendments.sections if amendments else []),
-                equipment,
-                self._catalogue,
-                Options((*chosen, *select), amendments.amend if amendments else None),
-            )
-            if amendments:
-                amendments.show(comparison)
+            given = {role: given_as(role) for role in get_args(Role)}
+            try:
+                comparison = self._compare(arrivals, given, equipment, [*chosen, *select])
+            except SpecdeskError as error:
+                if not chosen:
+                    raise
+                comparison = self._compare(arrivals, given, equipment, select)
+                self.run.notice(f"The reviewer's choice of model no longer fits. {error.cause}")
             self.log.info("Judged by rule", **comparison.statistics, seconds=seconds_since(start))
             if self.run.has_model:
                 from agents.consultation import Consultation
@@ -75,14 +73,34 @@ class Expert(Agent):
                 self.run.notice(f"{NO_MODEL} {self.run.settings.model_problem}".strip())
             review = comparison.review
             review.inputs = inputs
-            add_aids(comparison, given_as("submittal"))
+            add_aids(comparison, given["submittal"])
             if previous:
                 from core.workbench.following import follow
 
-                follow(review, previous, given_as("submittal"), self._catalogue)
+                follow(review, previous, given["submittal"], self._catalogue)
             statuses = Counter[str](finding.status for finding in review.findings)
             results.update(action=review.action, findings=len(review.findings), **statuses)
         return review
+
+    def _compare(
+        self,
+        arrivals: Sequence[Arrival],
+        given: dict[Role, list[Document]],
+        equipment: str,
+        select: Sequence[str],
+    ) -> Comparison:
+        amendments = _amendments(arrivals, given["addendum"])
+        comparison = compare(
+            given["schedule"],
+            given["submittal"],
+            given["spec"] + (amendments.sections if amendments else []),
+            equipment,
+            self._catalogue,
+            Options(tuple(select), amendments.amend if amendments else None),
+        )
+        if amendments:
+            amendments.show(comparison)
+        return comparison
 
     def _read(self, arrivals: Sequence[Arrival], equipment: str) -> list[Document]:
         wanted = [self._pages(arrival, equipment) for arrival in arrivals]

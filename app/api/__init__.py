@@ -5,4 +5,5 @@ ROUTERS = [
     "app.api.documents",
     "app.api.memory",
     "app.api.health",
+    "app.workbench.routes",
 ]

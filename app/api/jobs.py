@@ -16,6 +16,7 @@ from fastapi.responses import StreamingResponse
 from app.api.common import ERRORS, Caller, TheDesk
 from app.api.job_models import Answer, JobRequest, JobState, JobView, Upload, view_of
 from app.desk import Desk
+from app.jobs.registry import KINDS, find_kind
 from services.store.job import Event
 from utils.errors import Conflict, NotFound, TooMany, Unavailable
 
@@ -71,6 +72,7 @@ def start_job(
 
 @router.get("/agent/job/{job_id}", summary="Get a job")
 def get_job(job_id: str, user: Caller, desk: TheDesk) -> JobView:
+    _refresh(desk, user.id, job_id, "")
     return view_of(desk.jobs.get(user.id, job_id), desk.store.logs.of_job(user.id, job_id))
 
 
@@ -86,6 +88,7 @@ def download(
     desk: TheDesk,
     artifact: Annotated[str, Query(description="A key or a name. Default: the main file.")] = "",
 ) -> Response:
+    _refresh(desk, user.id, job_id, artifact)
     job = desk.store.jobs.get(user.id, job_id, with_result=False)
     if job.status != "completed":
         raise Conflict(f"The job has no files: it is {job.status}.", job.error or "")
@@ -147,6 +150,12 @@ def answer_job(job_id: str, body: Answer, user: Caller, desk: TheDesk) -> JobSta
 def cancel_job(job_id: str, user: Caller, desk: TheDesk) -> JobState:
     """It is cancelled when this answers. A job that has completed or failed gives 409."""
     return JobState(job_id=job_id, status=desk.jobs.cancel(user.id, job_id).status)
+
+
+def _refresh(desk: Desk, user_id: str, job_id: str, artifact: str) -> None:
+    job = desk.store.jobs.get(user_id, job_id, with_result=False)
+    if job.status == "completed" and job.kind in KINDS and (refresh := find_kind(job.kind).refresh):
+        refresh(desk, job, artifact)
 
 
 async def _stream(desk: Desk, user_id: str, job_id: str, after: int) -> AsyncIterator[str]:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, ConfigDict
 
 from services.store import Store
-from services.store.job import JobFile
+from services.store.job import Job, JobFile
 from utils.settings import Settings
 
 if TYPE_CHECKING:
+    from app.desk import Desk
     from app.jobs.context import JobContext
 
 
@@ -60,3 +61,5 @@ class Kind:
     """Runs in a worker, and again from the top after a crash or an answer."""
     roles: Sequence[str] = ()
     """Those that a file may be given."""
+    refresh: Callable[["Desk", Job, str], None] | None = None
+    """Runs in the app. Brings a completed job's result and the named artifact up to date."""

@@ -1,10 +1,8 @@
-"""The Compare tab: files in, a review and its downloads out."""
+"""The Compare tab: files in, and their review on the workbench."""
 
 import contextlib
 import traceback
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
@@ -14,61 +12,26 @@ import gradio as gr
 
 from app.access.current import current_user
 from app.desk import Desk
-from app.jobs.compare import review_of
+from app.jobs.project import current_project, open_entry
+from app.jobs.reviews import recent_reviews, same_review
+from app.tabs.compare_tray import Entry, Tray
 from app.tabs.opener import Opener, Updates
 from app.web import alert, panel, render
-from core.reports.table import COLUMNS, failures, group_by_tag, total_counts
+from core.reports.table import COLUMNS
 from core.reports.wording import ROLES
 from core.review.model import Input, Role
+from core.review.tags import tag_key
 from services.store.job import Job
 from utils.errors import NotFound, SpecdeskError
 from utils.logs import Log
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "boiler"
 EXAMPLE_FILES = ("schedule.pdf", "submittal.pdf", "specification.docx")
+MOST_EARLIER = 40
 KEEP_UNUSED = timedelta(minutes=5)
 """Long enough to submit the job. After that, a file goes when the last job that has it does."""
 
 log = Log("Desk")
-
-
-@dataclass(slots=True)
-class Entry:
-    path: Path
-    chosen: Role | None = None
-    """The user's correction."""
-    found: Input | None = None
-    """What the Receptionist took it for; None until it has looked."""
-    stored: str | None = None
-    """Its id in the store, when it comes from a reopened job."""
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
-
-    @property
-    def role(self) -> Role | None:
-        return self.chosen or (self.found.role if self.found else None)
-
-
-@dataclass(slots=True)
-class Tray:
-    """One browser window's files. Changed in place, so that overlapping events lose nothing."""
-
-    entries: list[Entry] = field(default_factory=list)
-    previous: str | None = None
-    """The last job on these very files. The next is its re-run, and shares its thread."""
-    showing: object = None
-    """Replaced whenever the window turns to something else, which ends the following of a job."""
-
-    def add(self, paths: Iterable[Path]) -> list[Path]:
-        """Returns those that it held already."""
-        repeated = []
-        for path in paths:
-            # Gradio stores an upload under its content's hash: an equal path is the same file.
-            if any(entry.path == path for entry in self.entries):
-                repeated.append(path)
-            else:
-                self.entries.append(Entry(path))
-                self.previous = None
-        return repeated
 
 
 class CompareTab:
@@ -103,7 +66,7 @@ class CompareTab:
     def _lay_out_inputs(self) -> None:
         self.tray = gr.State(Tray())
         self.drop = gr.File(file_count="multiple", show_label=False, height=132, elem_id="drop")
-        self.files = panel(_list_files(Tray()), "files", script="files.js")
+        self.files = panel(self._list_files(Tray()), "files", script="files.js")
         with gr.Accordion("Choose the model (optional)", open=False, elem_id="selection"):
             self.select = gr.Textbox(
                 label="Submitted model",
@@ -119,19 +82,12 @@ class CompareTab:
     def _lay_out_outputs(self) -> None:
         self.progress = panel(render("welcome.html"), "progress")
         self.cancel = gr.Button("Cancel", size="md", visible=False, elem_id="cancel-job")
-        self.summary = panel("", "summary")
-        with gr.Row(visible=False, elem_id="downloads") as self.downloads:
-            self.buttons = {
-                "xlsx": gr.DownloadButton("Download Excel", variant="primary", size="md"),
-                "md": gr.DownloadButton("Markdown", size="md"),
-                "json": gr.DownloadButton("JSON", size="md"),
-            }
-        self.table = panel("", "findings", script="findings.js")
+        self.table = panel("", "findings", script="workbench.js")
 
     def _connect(self) -> None:
-        self._panels = [self.files, self.progress, self.summary, self.downloads, self.table]
+        self._panels: list[Any] = [self.files, self.progress, self.table]
         self._panels += [self.start, self.example, self.cancel, self.opener.address]
-        everything = [*self._panels, *self.buttons.values(), self.drop, self.select]
+        everything = [*self._panels, self.drop, self.select]
         quiet: dict[str, Any] = {"outputs": everything, "show_progress": "hidden"}
         every: dict[str, Any] = {**quiet, "trigger_mode": "multiple"}
         self._then_identify(self.drop.upload(self._add, [self.tray, self.drop], **every))
@@ -140,9 +96,11 @@ class CompareTab:
         self.start.click(self._compare, [self.tray, self.select], **quiet)
         self.example.click(self._show_example, self.tray, **quiet)
         self.cancel.click(self._cancel, self.tray, show_progress="hidden")
-        self.opener.on(
-            "compare", tab="compare", show=self._reopen, inputs=[self.tray], outputs=everything
-        )
+        self.table.input(self._act, [self.tray, self.select], **quiet)
+        for kind in ("compare", "project"):
+            self.opener.on(
+                kind, tab="compare", show=self._reopen, inputs=[self.tray], outputs=everything
+            )
 
     def _then_identify(self, event: Any) -> None:
         event.success(self._identify, self.tray, self._panels, show_progress="hidden")
@@ -159,6 +117,10 @@ class CompareTab:
         return self._changed(tray) | {self.progress: warning}
 
     def _edit(self, tray: Tray, edit: gr.EventData) -> Updates:
+        if edit.id == "project":
+            tray.is_project = bool(edit.role)
+        elif edit.id == "earlier":
+            tray.earlier = str(edit.role) or None
         for entry in [entry for entry in tray.entries if entry.id == edit.id]:
             if edit.role == "remove":
                 tray.entries.remove(entry)
@@ -168,22 +130,19 @@ class CompareTab:
         return self._changed(tray)
 
     def _empty(self, tray: Tray) -> Updates:
-        tray.entries.clear()
-        tray.previous = None
+        tray.start_afresh([])
         return {self.select: "", **self._changed(tray)}
 
     def _changed(self, tray: Tray) -> Updates:
         """A review of other files must not stay on show beside these."""
         tray.showing = None
         welcome = self._instead_of_review(render("welcome.html"))
-        return {self.files: _list_files(tray), self.opener.address: "", **welcome}
+        return {self.files: self._list_files(tray), self.opener.address: "", **welcome}
 
     def _instead_of_review(self, html: str, busy: bool = False) -> Updates:
         return {
             self.progress: html,
-            self.summary: "",
             self.table: "",
-            self.downloads: gr.Row(visible=False),
             self.cancel: gr.Button(visible=False),
             **{button: gr.Button(interactive=not busy) for button in (self.start, self.example)},
         }
@@ -195,12 +154,11 @@ class CompareTab:
                 _note_findings(entries, self.desk.executor.identify(self._given(entries)))
         except Exception as error:
             return {self.progress: alert(_explain(error))}
-        return {self.files: _list_files(tray)}
+        return {self.files: self._list_files(tray)}
 
     def _show_example(self, tray: Tray) -> Iterator[Updates]:
-        tray.entries = [Entry(EXAMPLE / name) for name in EXAMPLE_FILES]
-        tray.previous = None
-        yield {self.select: "", self.files: _list_files(tray)}
+        tray.start_afresh([Entry(EXAMPLE / name) for name in EXAMPLE_FILES])
+        yield {self.select: "", self.files: self._list_files(tray)}
         yield from self._compare(tray, "")
 
     def _compare(self, tray: Tray, selection: str | None) -> Iterator[Updates]:
@@ -213,22 +171,33 @@ class CompareTab:
         yield self._instead_of_review(_show_stages(["Storing the files"], 0), busy=True)
         select = [line.strip() for line in (selection or "").splitlines() if line.strip()]
         try:
-            job = self._submit(entries, {"select": select}, tray.previous)
+            job = self._submit(tray, entries, select)
         except Exception as error:
             yield self._instead_of_review(alert(_explain(error)))
             return
         if tray.showing is showing:
             yield from self._follow(tray, job)
 
-    def _submit(self, entries: list[Entry], options: dict[str, Any], previous: str | None) -> Job:
+    def _submit(self, tray: Tray, entries: list[Entry], select: list[str]) -> Job:
         user_id = current_user().id
         files = []
         for path, role in self._given(entries):
             with _reading(path) as content:
                 files.append((self.desk.upload(user_id, path.name, content, KEEP_UNUSED).id, role))
+        if tray.is_project and tray.submittals > 1:
+            roles = [(id_, entry.role) for (id_, _), entry in zip(files, entries, strict=True)]
+            return self.desk.jobs.submit(user_id, "project", files=roles)
+        options = {"select": select} | ({"previous": tray.earlier} if tray.earlier else {})
         submit = partial(self.desk.jobs.submit, user_id, "compare", files=files, options=options)
+        # Decisions are the thread's, so the same submittal must come back to it however it was
+        # dropped: another day, or with an addendum.
+        same = same_review(
+            recent_reviews(self.desk.store, user_id),
+            tray.hashes("submittal"),
+            tray.hashes("schedule", "spec"),
+        )
         try:
-            return submit(follows=previous)
+            return submit(follows=tray.previous or (same.id if same else None))
         except NotFound:  # It was deleted under History.
             return submit()
 
@@ -240,12 +209,18 @@ class CompareTab:
         return [(entry.path, entry.chosen) for entry in entries]
 
     def _reopen(self, job: Job, tray: Tray) -> Iterator[Updates]:
-        tray.entries = [
-            Entry(self.desk.scratch() / file.name, cast(Role | None, file.role), stored=file.id)
-            for file in job.inputs
-        ]
+        tray.start_afresh(
+            [
+                Entry(self.desk.scratch() / file.name, cast(Role | None, file.role), stored=file.id)
+                for file in job.inputs
+            ]
+        )
+        tray.earlier, tray.is_project = job.options.get("previous") or None, job.kind == "project"
+        if tray.is_project:
+            for entry, file in zip(tray.entries, job.inputs, strict=True):
+                entry.found = Input(file.name, entry.chosen or "submittal", file.sha256)
         select = "\n".join(job.options.get("select", []))
-        yield {self.select: select, self.files: _list_files(tray)}
+        yield {self.select: select, self.files: self._list_files(tray)}
         yield from self._follow(tray, job)
 
     def _follow(self, tray: Tray, job: Job) -> Iterator[Updates]:
@@ -267,7 +242,7 @@ class CompareTab:
             shown = self._conclude(tray, job)
         except Exception as error:
             shown = self._instead_of_review(alert(_explain(error)))
-        yield shown | {self.files: _list_files(tray)}
+        yield shown | {self.files: self._list_files(tray)}
 
     def _note(self, job: Job) -> str:
         load = self.desk.jobs.load
@@ -285,20 +260,58 @@ class CompareTab:
         if job.status == "cancelled":
             words = {"heading": "Cancelled.", "text": "Press Compare to run it again."}
             return self._instead_of_review(render("alert.html", tone="plain", **words))
-        review = review_of(job.result)
-        _note_findings(tray.entries, review.inputs)
-        groups, counts = group_by_tag(review), total_counts(review)
-        folder, files = self.desk.scratch(), self.desk.store.files
-        return self._instead_of_review("") | {
-            self.summary: render("summary.html", review=review, failures=failures(groups)),
-            self.table: render("findings.html", groups=groups, counts=counts, columns=COLUMNS),
-            self.downloads: gr.Row(visible=True),
-            **{
-                self.buttons[file.role]: str(files.copy_to(job.owner_id, file.id, folder))
-                for file in job.artifacts
-                if file.role in self.buttons
-            },
-        }
+        if job.kind == "project":
+            project, _ = current_project(self.desk.store, job)
+            html = render("project.html", job_id=job.id, project=project)
+        else:
+            _note_findings(tray.entries, [Input(**own) for own in (job.result or {})["inputs"]])
+            html = render("findings.html", job_id=job.id, columns=COLUMNS)
+        return self._instead_of_review("") | {self.table: html}
+
+    def _act(self, tray: Tray, selection: str | None, event: gr.EventData) -> Iterator[Updates]:
+        """What the workbench cannot do by itself, because it changes the files or starts a job."""
+        try:
+            job = self.desk.jobs.get(current_user().id, str(event.job))
+            if event.action == "resubmittal":
+                yield self._await_resubmittal(tray, job)
+            elif event.action == "entry":
+                yield from self._reopen(open_entry(self.desk, job, int(event.entry)), tray)
+            else:  # A model was chosen, which must not be overruled by one that was typed before.
+                lines = (selection or "").splitlines()
+                kept = [
+                    own for own in lines if tag_key(own.rpartition("=")[0]) != tag_key(event.tag)
+                ]
+                yield {self.select: "\n".join(kept)}
+                yield from self._compare(tray, "\n".join(kept))
+        except Exception as error:
+            yield self._instead_of_review(alert(_explain(error)))
+
+    def _await_resubmittal(self, tray: Tray, job: Job) -> Updates:
+        tray.start_afresh([entry for entry in tray.entries if entry.role != "submittal"])
+        tray.earlier = job.id
+        words = {"heading": "Drop the resubmittal on the left.", "text": "Then press Compare."}
+        hint = render("alert.html", tone="plain", **words)
+        return self._changed(tray) | {self.progress: hint, self.select: ""}
+
+    def _list_files(self, tray: Tray) -> str:
+        earlier = []
+        if tray.entries:
+            with contextlib.suppress(SpecdeskError):  # The files matter more than this choice.
+                earlier = _earlier_choices(recent_reviews(self.desk.store, current_user().id), tray)
+        values = {"entries": tray.entries, "submittals": tray.submittals, "earlier": earlier}
+        return render("files.html", tray=tray, **values)
+
+
+def _earlier_choices(jobs: list[Job], tray: Tray) -> list[Job]:
+    """The latest run of each review of another submittal."""
+    own = tray.hashes("submittal")
+    latest = {job.thread_id: job for job in reversed(jobs)}
+    others = [
+        job
+        for job in jobs
+        if latest[job.thread_id] is job and own.isdisjoint(file.sha256 for file in job.inputs)
+    ][:MOST_EARLIER]
+    return others + [job for job in jobs if job.id == tray.earlier and job not in others]
 
 
 @contextlib.contextmanager
@@ -315,10 +328,6 @@ def _reading(path: Path) -> Iterator[IO[bytes]]:
 def _note_findings(entries: list[Entry], inputs: list[Input]) -> None:
     for entry, found in zip(entries, inputs, strict=False):
         entry.found = found
-
-
-def _list_files(tray: Tray) -> str:
-    return render("files.html", entries=tray.entries)
 
 
 def _show_stages(stages: list[str], done: float, note: str = "") -> str:

@@ -46,19 +46,13 @@ def letter_bytes(review: Review, firm: Firm, template: bytes | None = None) -> b
         ],
         title=firm.heading,
         subtitle=shorten(
-            f"{wording.equipment_name(review)} {_submitted_tags(review)}".strip(), 120
+            f"{wording.equipment_name(review)} {wording.submitted_tags(review)}".strip(), 120
         ),
         details=[(label, one_line(text)) for label, text in details if text],
         footer=shorten(wording.submittal_name(review) or wording.equipment_name(review), 80),
         contents=False,
     )
     return render(manuscript, template=template).content
-
-
-def _submitted_tags(review: Review) -> str:
-    return one_line(
-        ", ".join(u.tag for u in review.units if u.tag and u.chosen_by != "not_submitted")
-    )
 
 
 def _files(review: Review, *roles: str) -> str:

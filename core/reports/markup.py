@@ -117,7 +117,7 @@ def _strip(review: Review, firm: Firm) -> str:
 
 def _heading(review: Review, drawn: Sequence[str]) -> Iterator[str]:
     yield "<h1>Review comments</h1>"
-    tags = ", ".join(u.tag for u in review.units if u.tag and u.chosen_by != "not_submitted")
+    tags = wording.submitted_tags(review)
     details = [
         *wording.particulars(review),
         ("Equipment", f"{wording.equipment_name(review)} {tags}"),

@@ -50,7 +50,7 @@ def register_bytes(project: Project, day: str) -> bytes:
 
 def _row(entry: Entry, day: str) -> Sequence[Value]:
     review, own = entry.review, entry.review.transmittal
-    tags = ", ".join(u.tag for u in review.units if u.tag and u.chosen_by != "not_submitted")
+    tags = wording.submitted_tags(review)
     remarks = [
         f"Superseded by {entry.superseded_by}." if entry.superseded_by else "",
         f"Chosen by {wording.who(review.signed)}." if review.signed else "",

@@ -235,6 +235,11 @@ def submittal_name(review: Review) -> str:
     return one_line(", ".join(filter(None, (own.number, revision))))
 
 
+def submitted_tags(review: Review) -> str:
+    units = (unit for unit in review.units if unit.chosen_by != "not_submitted")
+    return one_line(", ".join(unit.tag for unit in units if unit.tag))
+
+
 def particulars(review: Review) -> list[tuple[str, str]]:
     """What the submittal says of itself."""
     own = review.transmittal

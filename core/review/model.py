@@ -1,5 +1,6 @@
 """A review as plain values. `dataclasses.asdict` of a Review is its public JSON."""
 
+import os
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -60,6 +61,7 @@ class Decision:
     """A digest of what was decided on. When that changes, the decision lapses."""
     place: Evidence | None = None
     """Where in the submittal an added finding points."""
+    id: str = field(default_factory=lambda: os.urandom(8).hex())
 
 
 @dataclass(slots=True)
@@ -135,6 +137,8 @@ class Unit:
     chosen_by: ChosenBy
     candidates: list[str] = field(default_factory=list)
     """The catalogue's models, when none could be chosen."""
+    offered: list[str] = field(default_factory=list)
+    """The models among which the reviewer may choose, where the submittal marks none."""
 
 
 @dataclass(slots=True)

@@ -16,6 +16,8 @@ from core.workbench.figures import scheduled_figures, submitted_figures
 from core.workbench.knowledge import Lines
 from core.workbench.transmittal import read_transmittal, spaced
 
+_MOST_OFFERED = 200
+
 
 def add_aids(comparison: Comparison, submittals: Sequence[Document]) -> None:
     review = comparison.review
@@ -33,6 +35,7 @@ def add_aids(comparison: Comparison, submittals: Sequence[Document]) -> None:
             tag, list(scheduled_figures(cases)), units, scheduled=True
         )
     review.coordination += coordinate(None, by_tag[None], None)
+    _offer_models(comparison)
     lines = Lines(submittals)
     sections = list(dict.fromkeys(s for kind in comparison.kinds for s in kind.sections))
     decided = (f for f in review.findings if f.status in ("complies", "deviates") and f.submitted)
@@ -47,6 +50,13 @@ def add_aids(comparison: Comparison, submittals: Sequence[Document]) -> None:
         review.transmittal.section = ", ".join(
             dict.fromkeys(spaced(s.number) for s in sections if s.number)
         )
+
+
+def _offer_models(comparison: Comparison) -> None:
+    catalogues = (kind.submittal.catalogue for kind in comparison.kinds for _ in kind.selections)
+    for unit, catalogue in zip(comparison.review.units, catalogues, strict=True):
+        if unit.chosen_by in ("none", "schedule", "user"):
+            unit.offered = list(dict.fromkeys([*unit.candidates, *catalogue]))[:_MOST_OFFERED]
 
 
 def _prepare_for_reviewer(case: Case) -> None:

@@ -29,10 +29,13 @@ _MOST_NAMED = 12
 
 
 def conclude(review: Review, decisions: Sequence[Decision] = ()) -> Review:
-    """A new review, under its own decisions and then these. It can be concluded again."""
+    """A new review, under its own decisions and any further ones. It can be concluded again."""
     if review.outcome != "compared":
         return review
-    result = replace(review, decisions=[*review.decisions, *decisions])
+    known = {decision.id for decision in review.decisions}
+    result = replace(
+        review, decisions=[*review.decisions, *(d for d in decisions if d.id not in known)]
+    )
     result.precedence = cast(Side | None, _last(result.decisions, "precedence").value or None)
     docket = _Docket(result)
     for name in LISTS:

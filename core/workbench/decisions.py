@@ -125,8 +125,13 @@ class Reviewer:
 
     def choose_model(self, model: str, tag: str | None = None) -> Decision:
         """It takes effect when the comparison is run again."""
-        basis = submittal_digest(self.review)
-        return Decision("model", model.strip(), self.name, self.at, tag=self._tag(tag), basis=basis)
+        tag, basis = self._tag(tag), submittal_digest(self.review)
+        units = (unit for unit in self.review.units if tag in (None, unit.tag))
+        if model and not any(model in unit.offered for unit in units):
+            raise SpecdeskError(
+                f"The submittal does not offer {model[:80]!r}.", "Choose from its list."
+            )
+        return Decision("model", model, self.name, self.at, tag=tag, basis=basis)
 
     def set_precedence(self, side: str) -> Decision:
         _check(side, ("", *get_args(Side)), "precedence")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from core.documents.model import Box, Document, Mark, Page
 from core.review.catalogue import Catalogue
-from core.review.findings import id_of
+from core.review.findings import digest, id_of
 from core.review.lexicon import fold, squash
 from core.review.model import UNSETTLED, Decision, Earlier, Evidence, Finding, Resubmittal, Review
 from core.review.places import paragraph_place
@@ -248,4 +248,8 @@ def _carried(previous: Review, review: Review) -> Iterator[Decision]:
             for own in now.get(finding.requirement, ()):
                 shared = not own.tag or not finding.tag or tag_key(own.tag) == tag_key(finding.tag)
                 if shared and basis_of(own, decision.value, submittal) == decision.basis:
-                    yield replace(decision, tag=finding.tag or own.tag)
+                    yield replace(
+                        decision,
+                        tag=finding.tag or own.tag,
+                        id=digest(decision.id, own.id, finding.id),
+                    )

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 
 from services.store.accounts import LOCAL_USER, Accounts, User
+from services.store.decisions import Decisions
 from services.store.files import Files
 from services.store.jobs import Jobs
 from services.store.log_records import LogRecords
@@ -22,6 +23,7 @@ class Store:
         self.accounts = Accounts(database)
         self.files = Files(database)
         self.jobs = Jobs(database, self.files)
+        self.decisions = Decisions(database)
         self.queue = Queue(database)
         self.logs = LogRecords(database)
         self.shared = Shared(database)

@@ -180,6 +180,11 @@ class Jobs:
                 connection.execute(jobs.update().where(jobs.c.id == job_id), {"summary": summary})
             self._let_go(connection, [file.id for file in job.artifacts])
 
+    def summarise(self, owner_id: str, job_id: str, summary: str) -> None:
+        own = (jobs.c.id == job_id, jobs.c.owner_id == owner_id)
+        with self._database.write() as connection:
+            connection.execute(jobs.update().where(*own), {"summary": summary})
+
     def delete(self, owner_id: str, job_id: str) -> None:
         """Remove a job in any state, with its log, its checkpoints and the files only it uses."""
         with self._database.write() as connection:

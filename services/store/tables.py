@@ -229,3 +229,15 @@ memory_notes = sa.Table(
     sa.Column("created_at", Moment, nullable=False),
     sa.Column("used_at", Moment, nullable=False),
 )
+
+decisions = sa.Table(
+    "decisions",
+    metadata,
+    sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+    owner(),
+    sa.Column(
+        "thread_id", Id, sa.ForeignKey("threads.id", ondelete="CASCADE"), nullable=False, index=True
+    ),
+    sa.Column("format", sa.Integer, nullable=False),
+    sa.Column("decision", Json, nullable=False),  # with who made it, and when
+)

@@ -98,7 +98,7 @@ def test_the_example_takes_one_click_and_its_table_filters(page):
     expect(rows).to_have_count(2)
     page.get_by_label("Tag", exact=True).select_option(label="B-2")
     expect(rows).to_have_count(1)
-    expect(page.locator("#findings .group:visible")).to_contain_text("B-2")
+    expect(rows).to_contain_text("B-2")
 
     role_of(page, "specification.docx").select_option("submittal")
     expect(page.locator("#findings table")).to_have_count(0)

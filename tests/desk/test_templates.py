@@ -2,8 +2,11 @@ from datetime import UTC, datetime
 from html import escape
 
 from app.web import render
-from core.reports.table import COLUMNS, failures, group_by_tag, total_counts
-from core.review.model import Evidence, Finding, Review, Unit
+from app.workbench import views
+from core.reports.wording import STATUSES
+from core.review.model import Decision, Evidence, Finding, Review, Unit
+from core.workbench.excerpts import Excerpt
+from core.workbench.project import Entry, Outstanding, Project
 from services.store.log_records import StoredRecord
 
 
@@ -13,11 +16,24 @@ def test_markup_from_a_document_stays_text_in_the_page():
     finding = Finding(text, text, text, "deviates", text, "rule", evidence, evidence, evidence)
     units = [Unit(text, text, "mark")]
     review = Review("compared", text, "rejected", text, [], units, [finding], [text])
-    groups = group_by_tag(review)
+    units[0].offered, finding.decision = [text], Decision("finding", "", text, text, text)
+    shown = views.panes(review, finding)
+    texts = dict.fromkeys(range(3), Excerpt(passage=(text, text, text)))
+    evidence.page = None
+    project = Project([Entry(text, review, [], "")], [Outstanding(text, text, text, 1)], [text])
     record = StoredRecord(1, datetime.now(UTC), "info", text, text, text, text, {text: [text]})
     for html in (
-        render("summary.html", review=review, failures=failures(groups)),
-        render("findings.html", groups=groups, counts=total_counts(review), columns=COLUMNS),
+        views.state(review, text, True)["head"],
+        render(
+            "evidence.html",
+            finding=finding,
+            panes=shown,
+            texts=texts,
+            pictures="",
+            statuses=STATUSES,
+            reaches={"finding": text},
+        ),
+        render("project.html", job_id="", project=project),
         render("log.html", records=[record], total=1, hosts=True),
         render("progress.html", stages=[text], percent=0, note=""),
     ):

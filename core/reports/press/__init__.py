@@ -25,18 +25,20 @@ class Press:
         files = [_file(source) for source in sources]
         return self._run("The marked-up PDF", "markup", limits.PAGE_SECONDS, files, plan)
 
-    def picture(self, source: Source, page: int, frame: dict[str, Any]) -> bytes:
+    def picture(
+        self, source: Source, page: int, frame: dict[str, Any]
+    ) -> tuple[bytes, tuple[float, float]]:
+        """A JPEG, and the size of the page."""
         return self._run("The page", "picture", limits.SKIM_SECONDS, _file(source), page, frame)
 
-    def _run(self, what: str, task: str, seconds: float, *arguments: Any) -> bytes:
+    def _run(self, what: str, task: str, seconds: float, *arguments: Any) -> Any:
         try:
-            content: bytes = self._pool.submit(task, *arguments, seconds=seconds).result()
+            return self._pool.submit(task, *arguments, seconds=seconds).result()
         except TaskFailed as failure:
             raise SpecdeskError(
                 f"{what} could not be drawn: {failure}.",
                 "Print the file to a new PDF, and use that.",
             ) from failure
-        return content
 
 
 def _file(source: Source) -> tuple[str, str, str, str]:

@@ -121,6 +121,7 @@ def _compact(content: io.BytesIO) -> pymupdf.Document:
 class _CommentPages:
     def __init__(self, style: str, footer: str) -> None:
         self._style, self._footer, self._count = style, footer, 0
+        self.top: float = 0
         self._content = io.BytesIO()
         self._writer = pymupdf.DocumentWriter(self._content)
         self._begin_page()

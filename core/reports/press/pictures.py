@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pymupdf
+from PIL import Image, ImageChops, ImageDraw
 
 from core.documents.source import load
 from utils.errors import UnreadableFile
@@ -15,7 +16,10 @@ from utils.errors import UnreadableFile
 File = tuple[str, str, str, str]
 """Its path, name, hash and format."""
 
-_TEAR = (0.72, 0.75, 0.8)
+_TEAR, _TINT, _OUTLINE = (176, 185, 199), (255, 243, 150), (225, 30, 30)
+_GAP = 3
+_CROP_PIXELS, _PAGE_PIXELS = 1100, 3600
+_GREATEST_ZOOM = 3
 
 
 def as_pdf(file: File) -> pymupdf.Document:
@@ -51,21 +55,45 @@ def _drawing(file: File, number: int) -> pymupdf.DisplayList:
     return _opened(file)[number - 1].get_displaylist()
 
 
-def picture(file: File, number: int, frame: dict[str, Any]) -> bytes:
-    """A JPEG of the `across` and `down` spans of the page, joined like a sheet's frozen panes."""
-    across, down, gap = frame["across"], frame["down"], frame["gap"]
+def picture(file: File, number: int, frame: dict[str, Any]) -> tuple[bytes, tuple[float, float]]:
+    """The `across` and `down` spans of a page, joined like a sheet's frozen panes; or all of it."""
+    if not 0 < number <= len(_opened(file)):
+        raise UnreadableFile(f"{file[1]} has no page {number}.", f"It has {len(_opened(file))}.")
+    drawing = _drawing(file, number)
+    size = drawing.rect.width, drawing.rect.height
+    across, down = frame.get("across") or [(0, size[0])], frame.get("down") or [(0, size[1])]
     lefts, tops = (
-        list(accumulate((b - a + gap for a, b in own), initial=0)) for own in (across, down)
+        list(accumulate((b - a + _GAP for a, b in own), initial=0)) for own in (across, down)
     )
-    width, height = lefts[-1] - gap, tops[-1] - gap
-    zoom = frame["pixels"] / max(width, height)
-    canvas = pymupdf.Pixmap(pymupdf.csRGB, (0, 0, int(width * zoom), int(height * zoom)), False)
-    canvas.set_rect(canvas.irect, tuple(round(255 * part) for part in _TEAR))
+    width, height = lefts[-1] - _GAP, tops[-1] - _GAP
+    pixels = _CROP_PIXELS if frame.get("across") else min(2 * max(size), _PAGE_PIXELS)
+    zoom = min(pixels / max(width, height), _GREATEST_ZOOM)
+    canvas = Image.new("RGB", (max(1, int(width * zoom)), max(1, int(height * zoom))), _TEAR)
     for (x0, x1), left in zip(across, lefts, strict=False):
         for (y0, y1), top in zip(down, tops, strict=False):
-            tile = _drawing(file, number).get_pixmap(
+            drawn = drawing.get_pixmap(
                 matrix=pymupdf.Matrix(zoom, zoom), clip=(x0, y0, x1, y1), alpha=False
             )
-            tile.set_origin(int(left * zoom), int(top * zoom))
-            canvas.copy(tile, tile.irect)
-    return bytes(canvas.tobytes("jpeg", jpg_quality=88))
+            tile = Image.frombytes("RGB", (drawn.width, drawn.height), drawn.samples)
+            if frame["box"]:
+                _box(
+                    tile,
+                    [
+                        (edge - at) * zoom
+                        for edge, at in zip(frame["box"], (x0, y0) * 2, strict=True)
+                    ],
+                    zoom,
+                )
+            canvas.paste(tile, (int(left * zoom), int(top * zoom)))
+    canvas.rotate(-frame.get("angle", 0), expand=True).save(
+        packed := io.BytesIO(), "JPEG", quality=88, subsampling=0
+    )
+    return packed.getvalue(), size
+
+
+def _box(tile: Image.Image, edges: list[float], zoom: float) -> None:
+    margin = 2.5 * zoom
+    box = (edges[0] - margin, edges[1] - margin, edges[2] + margin, edges[3] + margin)
+    tint = Image.new("RGB", tile.size, "white")
+    ImageDraw.Draw(tint).rectangle(box, fill=_TINT, outline=_OUTLINE, width=max(2, round(zoom)))
+    tile.paste(ImageChops.multiply(tile, tint))
