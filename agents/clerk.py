@@ -10,7 +10,7 @@ from agents.base import Agent
 from core.documents.model import Box
 from core.documents.reader import Reader
 from core.documents.source import Source, identify, load
-from core.reports.firm import letterhead, load_firm
+from core.reports.firm import load_firm
 from core.reports.press import Press
 from core.review.model import Evidence, Input, Review
 from core.workbench.excerpts import Excerpt, frame_of, text_excerpt
@@ -33,10 +33,11 @@ class Clerk(Agent):
 
     def letter(self, review: Review) -> bytes:
         from core.reports.letter import letter_bytes
+        from services.library import choose_template
 
         _check_compared(review)
         home = self.run.settings.home
-        return letter_bytes(review, load_firm(home), letterhead(home))
+        return letter_bytes(review, load_firm(home), choose_template(home))
 
 
 def excerpt(

@@ -43,7 +43,7 @@ class Upload(BaseModel):
 class GivenFile(_Strict):
     id: str
     role: str | None = Field(
-        default=None, description="For `compare`: `schedule`, `submittal` or `spec`."
+        default=None, description="For a review: `schedule`, `submittal`, `spec` or `addendum`."
     )
 
 

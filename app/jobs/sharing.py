@@ -16,6 +16,7 @@ from utils.limits import MEGABYTE
 from utils.settings import Endpoint, Settings
 
 SHARED_FOLDERS = (
+    "firm",
     "families",
     "templates",
 )

@@ -86,14 +86,6 @@ def save_firm(home: Path, firm: Firm) -> None:
     write_atomically(home / "firm" / "firm.toml", "\n".join(lines).encode())
 
 
-def letterhead(home: Path) -> bytes | None:
-    """The firm's Word template for letters, if it has put one beside `firm.toml`."""
-    from core.documents.source import load
-
-    paths = (home / "firm" / f"letterhead.{suffix}" for suffix in ("docx", "dotx"))
-    return next((load(path, path.name) for path in paths if path.exists()), None)
-
-
 def reviewer_name(firm: Firm) -> str:
     import getpass
 
