@@ -79,6 +79,17 @@ class Basis:
 
 
 @dataclass(frozen=True, slots=True)
+class Breakers:
+    """A panel's branch breakers of one size."""
+
+    trip: int
+    poles: int
+    """0 where the schedule does not say."""
+    count: int
+    circuits: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Settled:
     """Its status does not depend on the submittal."""
 
@@ -86,7 +97,7 @@ class Settled:
     reason: str
 
 
-Demand = Measure | Sides | Listing | Pick | Feature | Makers | Basis | Settled
+Demand = Measure | Sides | Listing | Pick | Feature | Makers | Basis | Breakers | Settled
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from core.review.demands import Basis, Makers, Pick, Requirement, Settled, Sides
+from core.review.demands import Basis, Breakers, Makers, Pick, Requirement, Settled, Sides
 from core.review.gathering import gather_unstated
 from core.review.judging.applicability import as_it_binds
 from core.review.judging.cautions import other_conditions
@@ -32,6 +32,8 @@ def _topic(requirement: Requirement) -> Topic:
     demand = requirement.ask.demand
     if isinstance(demand, Sides):
         return "size"
+    if isinstance(demand, Breakers):
+        return "electrical"
     if isinstance(demand, Basis | Makers):
         return "model" if isinstance(demand, Basis) and demand.is_model else "manufacturer"
     if isinstance(demand, Measure) and demand.meaning.attribute:

@@ -2,7 +2,7 @@
 
 import pymupdf
 
-from tests.review.builders import pick, read, review
+from tests.review.builders import findings, pick, read, review
 from tests.review.samples import expect, judged, schedule_of, sheet_of
 
 
@@ -140,3 +140,35 @@ def test_a_taller_curb_is_asked_for_not_forbidden():
     expect(
         judged('CURB HEIGHT = 18"', "Roof curb height: 12 in", equipment="exhaust fan"), "deviates"
     )
+
+
+PANEL = """
+    PANEL SCHEDULE |
+    Panel: LP-1 | Volts: 208Y/120 | Bus: 225 A | AIC: 10,000 | Mounting: Surface | <
+    CKT | TRIP | POLES | POLES | TRIP | CKT
+    1 | 20 | 1 | 2 | 30 | 2
+    3 | 20 | 1 | -- | -- | 4
+    5 | 20 | 1 | 1 | 15 | 6
+"""
+
+
+def breaker_statuses(sheet):
+    result = review(PANEL, f"# Panelboard Submittal\nTag: LP-1\n{sheet}", None, "panelboard")
+    return {f.schedule.value: f.status for f in findings(result, "Branch breakers")}
+
+
+def test_branch_breakers_are_counted_against_a_bill_of_materials():
+    assert breaker_statuses("# Branches\n2 - 20A/1P bolt-on\n1 - 30A/2P bolt-on") == {
+        "1 × 15 A, 1-pole": "deviates",
+        "3 × 20 A, 1-pole": "deviates",
+        "1 × 30 A, 2-pole": "complies",
+    }
+
+
+def test_branch_breakers_are_matched_by_circuit_number():
+    sheet = "Ckt | Poles | Trip\n1 | 1 | 20\n2 | 2 | 40\n3 | 1 | 20\n5 | 1 | 20\n6 | 1 | 15"
+    assert list(breaker_statuses(sheet).values()) == ["complies", "complies", "deviates"]
+
+
+def test_a_submittal_that_lists_no_breakers_proves_none():
+    assert set(breaker_statuses("Bus: 225 A").values()) == {"not_shown"}

@@ -118,9 +118,7 @@ def _is_free_to(key: str, wanted: str, dossier: Dossier) -> bool:
     """Whether a figure that may be another quantity can be taken for the one that is missing."""
     if key in _SIDES and not all(map(dossier.facts.get, ("width", "height"))):
         return False  # Beside a width and a height, one maker's length is another's depth.
-    return (
-        key not in (*_SIDES, "ambient", "dry_weight", "connection") or wanted not in dossier.facts
-    )
+    return key not in (*_SIDES, "ambient", "connection") or wanted not in dossier.facts
 
 
 def _stands_in(required: Measure, submitted: Measure) -> bool:
@@ -140,10 +138,6 @@ def _stands_in(required: Measure, submitted: Measure) -> bool:
     if submitted.key == "input_power":
         # The smallest motors are rated in watts.
         return "motor" in submitted.meaning.near_words and not submitted.meaning.terms & _DRAWN
-    if submitted.key == "dry_weight" and required.meaning.attribute:
-        # A schedule that asks only for "weight" is answered by the net weight.
-        plain = required.meaning.attribute.prefers.isdisjoint(required.meaning.terms)
-        return plain and "net" in submitted.meaning.terms
     if required.key == "dry_weight" and submitted.meaning.attribute:
         return submitted.meaning.attribute.prefers.isdisjoint(submitted.meaning.terms)
     return True

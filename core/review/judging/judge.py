@@ -2,9 +2,20 @@
 
 from dataclasses import replace
 
-from core.review.demands import Basis, Feature, Listing, Makers, Pick, Requirement, Settled, Sides
+from core.review.demands import (
+    Basis,
+    Breakers,
+    Feature,
+    Listing,
+    Makers,
+    Pick,
+    Requirement,
+    Settled,
+    Sides,
+)
 from core.review.judging.amounts import judge_amount
 from core.review.judging.arithmetic import compare_amounts
+from core.review.judging.breakers import judge_breakers
 from core.review.judging.cautions import caution
 from core.review.judging.circumstances import Circumstances
 from core.review.judging.dossier import Dossier
@@ -93,6 +104,8 @@ class Judge:
         match requirement.ask.demand:
             case Settled(status, reason):
                 return Verdict(status, reason)
+            case Breakers() as breakers:
+                return judge_breakers(breakers, dossier.statements)
             case Listing() as listing:
                 return judge_listing(listing, dossier)
             case Pick() as pick:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from core.documents.model import Cell, Table
 from core.review.cells import cell_measures
 from core.review.demands import Ask, Basis, Feature, Requirement, Settled, Sides
 from core.review.grammar import picks, read_sentence, shorten
@@ -11,7 +10,6 @@ from core.review.labels import SIDE_WORDS, Path, Vocabulary
 from core.review.measures import Measure
 from core.review.mentions import mentions
 from core.review.places import Place, sentences
-from core.review.schedules.forms import BRANCH_BREAKERS, breaker_counts
 
 _LONGEST_VALUE = 5
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
@@ -26,15 +24,11 @@ _UNSAID = (("medium", "water"),)
 
 
 def field_requirements(
-    path: Path, text: str, place: Place, cell: Cell, table: Table, vocabulary: Vocabulary
+    path: Path, text: str, place: Place, vocabulary: Vocabulary
 ) -> list[Requirement]:
     if vocabulary.language.blank.search(text):
         return []
-    if path == (BRANCH_BREAKERS,):
-        reason = "Count the submittal's branch breakers against the circuit table by eye."
-        asks = [Ask(BRANCH_BREAKERS, breaker_counts(table, cell), Settled("review", reason))]
-    else:
-        asks = _asks(path, text, vocabulary)
+    asks = _asks(path, text, vocabulary)
     return [Requirement("schedule", " / ".join(path), place, ask) for ask in asks]
 
 

@@ -1,13 +1,13 @@
 """A schedule in the form of a panel's: one unit, as `label: value` pairs over its circuits."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from core.documents.model import Box, Cell, Line, Page, Table
-from core.review.grids import column_paths, filled, grid_of, is_numeric, label_of, rows_of, text_of
+from core.review.grids import filled, grid_of, label_of, rows_of, text_of
 from core.review.labels import Path
 from core.review.lexicon import fold
+from core.review.schedules.branches import trip_heading
 from core.review.schedules.tables import Record, ScheduleTable, title_near
 
 _FEWEST_PAIRS = 3
@@ -23,7 +23,6 @@ _NAMED = re.compile(
     r"[\"']?([A-Z0-9][\w-]{0,9})[\"']?(?: schedule)?$",
     re.I,
 )
-BRANCH_BREAKERS = "Branch breakers"
 
 
 def form_table(table: Table, page: Page) -> ScheduleTable | None:
@@ -32,7 +31,7 @@ def form_table(table: Table, page: Page) -> ScheduleTable | None:
     pairs = [pair for row in rows for pair in _row_pairs(filled(row), page)]
     if len(pairs) < _FEWEST_PAIRS and table.box:
         above = table.box._replace(y0=table.box.y0 - _HEADER_REACH, y1=table.box.y0)
-        pairs += _line_pairs(page, above) if _breakers(table) else []
+        pairs += _line_pairs(page, above) if trip_heading(table) else []
     titles = [label_of(cell) for cell in grid.titles if len(cell.text) < 80]
     title = next(iter(titles), "") or title_near(table, page)
     tag = next((text_of(cell) for (label, *_), cell in pairs if _NAMING.search(label)), "")
@@ -41,9 +40,8 @@ def form_table(table: Table, page: Page) -> ScheduleTable | None:
     fields = [(path, cell) for path, cell in pairs if not _NAMING.search(path[0])]
     if not tag or len(tag) > 14 or len(fields) < _FEWEST_PAIRS:
         return None
-    circuits = table if _breakers(table) else _circuits_under(table, page)
-    if circuits and (breakers := _breakers(circuits)):
-        fields.append(((BRANCH_BREAKERS,), breakers))
+    circuits = table if trip_heading(table) else _circuits_under(table, page)
+    if circuits:
         title = title if "panel" in title.lower() else f"{title} panelboard"
     last = max(cell.row for row in grid.rows for cell in filled(row)) if grid.rows else 0
     footer = [cell for cell in grid.banners if cell.row > last]
@@ -54,7 +52,7 @@ def form_table(table: Table, page: Page) -> ScheduleTable | None:
 
 def _circuits_under(form: Table, page: Page) -> Table | None:
     for table in page.tables:
-        if form.box and table.box and table.box.y0 > form.box.y0 and _breakers(table):
+        if form.box and table.box and table.box.y0 > form.box.y0 and trip_heading(table):
             across, down = form.box.gap(table.box)
             if across < 0 and down < _HEADER_REACH / 2:
                 return table
@@ -96,24 +94,3 @@ def _next_right(line: Line, lines: list[Line]) -> Line | None:
         if other.box.x0 >= line.box.x1 - 1 and other.box.y0 < line.box.center[1] < other.box.y1
     ]
     return min(beside, key=lambda other: other.box.x0, default=None)
-
-
-def _breakers(table: Table) -> Cell | None:
-    """The heading of the circuit table's trip column, if it has one."""
-    trips = (
-        cell for cell in table.cells if re.fullmatch(r"(?i)trip\b.{0,8}|bkr|breaker", text_of(cell))
-    )
-    return max(trips, key=lambda cell: cell.row, default=None)
-
-
-def breaker_counts(table: Table, heading: Cell) -> str:
-    """The circuit table in short: "8 × 20 A, 2 × 30 A"."""
-    rows = table.grid()
-    paths = column_paths(rows[heading.row : heading.row + 1], table.columns)
-    trips = Counter(
-        text_of(row[column]).rstrip(" A")
-        for row in rows[heading.row + 1 :]
-        for column, path in enumerate(paths)
-        if path == (label_of(heading),) and is_numeric(text_of(row[column]))
-    )
-    return ", ".join(f"{count} × {trip} A" for trip, count in sorted(trips.items()))

@@ -52,7 +52,7 @@ class ScheduleTable:
     unread: list[str] = field(default_factory=list)
     """The values that belong to no unit, or stand under no heading."""
     circuits: Table | None = None
-    """A panel's circuits, where they stand in a table of their own under its data."""
+    """A panel's circuits: its own table, or one that stands under it."""
 
     @property
     def last_table(self) -> Table:

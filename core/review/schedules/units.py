@@ -13,6 +13,7 @@ from core.review.grids import text_of
 from core.review.labels import Path, Vocabulary
 from core.review.lexicon import squash
 from core.review.places import cell_place, sentences
+from core.review.schedules.branches import branch_requirements
 from core.review.schedules.fields import field_requirements
 from core.review.schedules.forms import form_table
 from core.review.schedules.listed import listed_schedules
@@ -243,9 +244,9 @@ def _record_requirements(
         if vocabulary.language.notes_heading.search(path[-1]):
             keys, text = citations(cell.text)
             cited |= keys
-        requirements += field_requirements(
-            (*heading, *path), text, place, cell, part.last_table, vocabulary
-        )
+        requirements += field_requirements((*heading, *path), text, place, vocabulary)
+    if part.circuits:
+        requirements += branch_requirements(file, page, part.circuits)
     return requirements, cited
 
 

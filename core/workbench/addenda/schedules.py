@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.documents.model import Cell, Table
 from core.review.demands import Requirement, Sides
 from core.review.grammar import read_sentence
 from core.review.judging.pairing import same_subject
@@ -76,9 +75,7 @@ def _of_cell(
     if not cell:
         return None
     path = tuple(cell[0].label.split(" / "))
-    read = field_requirements(
-        path, value, instruction.place, Cell(value, 0, 0), Table([], 0, 0), vocabulary
-    )
+    read = field_requirements(path, value, instruction.place, vocabulary)
     pairs = [
         (cell[0] if len(cell) == len(read) == 1 else counterpart(new, cell), new) for new in read
     ]
