@@ -133,6 +133,8 @@ def _stands_in(required: Measure, submitted: Measure) -> bool:
         return not cooling and all(
             m.quantity.unit and "_watt" in m.quantity.unit.hints for m in pair
         )
+    if submitted.key == "connection":
+        return "connection" in submitted.meaning.terms
     if submitted.key == "inlet_static":
         return "minimum" in submitted.meaning.terms
     if submitted.key == "input_power":

@@ -15,7 +15,8 @@ _EXACT = 1e-9
 _CONVERTED_EQUAL = 0.02
 _LARGEST_ROUNDING = 0.03
 _FARTHEST = 9
-_MILD = 65
+MILD = 65
+"""In °F: a limit of operation below this is the cold end."""
 _TON = 12
 _MODULATED = ("capacity", "heat_input", "input_power", "fla")
 _OPPOSITE: dict[Rule, Rule] = {"at_least": "at_most", "at_most": "at_least"}
@@ -78,7 +79,7 @@ def rule_of(required: Measure) -> Rule | None:
         return None
     if attribute.key == "ambient" and required.in_prose:
         # "Operate down to 0 °F" and "rated for 104 °F" each name the end that is hard to reach.
-        return "at_most" if required.quantity.in_base()[0] < _MILD else "at_least"
+        return "at_most" if required.quantity.in_base()[0] < MILD else "at_least"
     cases = sorted(required.meaning.parts.union(required.meaning.facets.get("extreme", ())))
     return next((attribute.rule_when[c] for c in cases if c in attribute.rule_when), attribute.rule)
 

@@ -175,11 +175,11 @@ def _flow_agreement(
     required: Measure, statement: Statement, dossier: Dossier, around: Circumstances
 ) -> float:
     """Of figures that are tabulated beside several flows, the scheduled flow picks its own."""
-    if len(statement.path) < 2 or required.key in FLOWS or statement.tags:
+    if not statement.row or required.key in FLOWS or statement.tags:
         return 0
     flows = dossier.flows_beside(statement)
-    if len(flows) > 1:
-        flows = [flow for flow in flows if flow.statement.row is statement.row]
+    if len(flows) != 1:
+        flows = dossier.flows_in_row(statement)
     return 0.6 * any(
         flow.measure.quantity.near(scheduled.quantity, 0.05)
         for flow in flows

@@ -20,6 +20,7 @@ from core.review.submittals.statements import Statement
 from core.review.tags import looks_like_model
 
 FLOWS = ("water_flow", "airflow")
+_LEADING_CELLS = 4
 _WORD = re.compile(r"[A-Za-z]{2}|[A-Za-z]-?\d")
 
 
@@ -160,6 +161,10 @@ class Dossier:
     def flows_beside(self, statement: Statement) -> list[Fact]:
         """The flows in the same table and under the same headings."""
         return self._flows.get((statement.listing, statement.path[:-1]), [])
+
+    def flows_in_row(self, statement: Statement) -> list[Fact]:
+        readings = ((cell, self.readings.of(cell)) for cell in statement.row[:_LEADING_CELLS])
+        return [Fact(m, cell) for cell, read in readings for m in read.measures if m.key in FLOWS]
 
     @cached_property
     def _flows(self) -> dict[tuple[int, Path], list[Fact]]:

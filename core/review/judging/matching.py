@@ -1,6 +1,6 @@
 """How well a submitted number fits a required one, all things considered."""
 
-from core.review.judging.arithmetic import rule_of
+from core.review.judging.arithmetic import MILD, rule_of
 from core.review.judging.circumstances import Circumstances, fit_conditions, fit_facets
 from core.review.judging.dossier import Dossier, Fact
 from core.review.judging.fits import Fit
@@ -63,6 +63,8 @@ def _fit_kind(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
     )
     if required.key == "ambient" and rule_of(required) != "within" and is_point:
         # A limit of operation is not answered by the temperature at which something was rated.
+        if rule_of(required) == "at_most" and submitted.quantity.in_base()[0] > MILD:
+            return False
         fit.score -= 2
     printed = wanted.unit_printed and found.unit_printed and wanted.unit and found.unit
     weighted = {"_weighted" in unit.hints for unit in (wanted.unit, found.unit) if unit}
@@ -94,7 +96,10 @@ def _is_output(meaning: Meaning) -> bool:
 def _standing(required: Measure, fact: Fact, dossier: Dossier) -> float:
     """Prefer what is said of this very unit, and a data table to a sentence."""
     statement, attribute = fact.statement, required.meaning.attribute
-    score = 1.8 if statement.tags or statement.models else 0.6 if statement.page_tags else 0
+    is_own = statement.tags or (statement.models and not dossier.candidates)
+    score = 1.8 if is_own else 1.2 if statement.page_tags and dossier.candidates else 0
+    score = score or (0.6 if statement.page_tags or statement.models else 0)
+    score += 1 if statement.models and statement.marked > 0 else 0
     score += 0.3 if statement.page_models else 0
     # A marked ordering code gives a nominal size, which a data table then states exactly.
     score += 0 if statement.models or statement.code else 2 * statement.marked

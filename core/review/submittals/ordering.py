@@ -14,6 +14,8 @@ from core.review.tags import segments
 
 _CODE = r"[\[(]?[Bb]lank[\])]?|[/-]?[A-Z0-9][A-Z0-9/_.-]{0,11}"
 _ENTRY = re.compile(rf"({_CODE})(?:\(\))?(?: ?= ?| - |: | (?=\S))(.*)")
+SUFFIX_CODE = re.compile(r"-?([A-Z]{1,4}\d?)(?: ?[-=])?")
+"""What a list of options adds to a model's number: "-XH", "FS –"."""
 _NOTES = re.compile(r"(?i)notes?\b|\(\d+\) ")
 _ANNOUNCED = re.compile(r"(?i)\border|nomenclature|catalog|example|part number")
 _CITATION = re.compile(r"[⁰¹²³⁴-⁹]+")

@@ -44,9 +44,12 @@ def own_sheets(
 ) -> list[Sheet]:
     """Drop the pages about a package's other products. A silent page follows the one before."""
     family, kept, keeping = vocabulary.family, [], True
+    # A maker's name, such as "Acme Air Devices", says nothing of what one page is about.
+    letterhead = {line for s in sheets if ours.names(s) for line in s.headline.splitlines()}
+    letterhead = {line for line in letterhead if family not in vocabulary.catalogue.named_in(line)}
     for sheet in sheets:
-        named = vocabulary.catalogue.named_in(sheet.headline)
-        titled = vocabulary.catalogue.named_in(_title(sheet))
+        named = vocabulary.catalogue.named_in(_without(letterhead, sheet.headline))
+        titled = vocabulary.catalogue.named_in(_without(letterhead, _title(sheet)))
         parts = [key for key in family.components if all(f.key != key for f in theirs.families)]
         strangers = [
             f
@@ -66,6 +69,10 @@ def own_sheets(
         if keeping:
             kept.append(sheet)
     return kept or sheets
+
+
+def _without(lines: set[str], text: str) -> str:
+    return "\n".join(line for line in text.splitlines() if line not in lines)
 
 
 def _title(sheet: Sheet) -> str:

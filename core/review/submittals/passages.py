@@ -14,6 +14,7 @@ from core.review.places import Place, cell_place, one_line, paragraph_place, sen
 from core.review.submittals.frames import headed_cells, holds_form, is_frame
 from core.review.submittals.headings import Headings
 from core.review.submittals.joins import with_sentences_joined, with_values_joined
+from core.review.submittals.ordering import SUFFIX_CODE
 from core.review.submittals.sizes import limited
 from core.review.submittals.statements import (
     Statement,
@@ -72,7 +73,7 @@ class PassageReader:
         )
 
     def statements(self) -> Iterator[Statement]:
-        heading, lead = "", ""
+        heading, lead, title = "", "", list[Statement]()
         headings = set(map(id, self._headings))
         placed = Headings(self._headings, self._blocks)
         previous: Paragraph | Table | None = None
@@ -82,10 +83,15 @@ class PassageReader:
                 yield from self._table(block, lead or heading or _caption(previous, block))
                 lead = ""
             elif id(block) in headings:
-                yield from self._prose(block, ())
+                yield from (title := list(self._prose(block, ())))
                 heading, lead = _BULLET.sub("", fold(block.text)).rstrip(":"), ""
             else:
-                yield from self._prose(block, tuple(filter(None, (heading, lead))))
+                said = list(self._prose(block, tuple(filter(None, (heading, lead)))))
+                yield from said
+                if id(previous) in headings and any(s.supply == "offered" for s in said):
+                    # "Air gap fittings", over "sold separately", is no list of what is supplied.
+                    for statement in (s for s in title if not re.search(r"\d", s.text)):
+                        statement.supply = "offered"
                 text = _BULLET.sub("", fold(block.text))
                 if text.endswith(":") and len(text) < 50:
                     lead = text.rstrip(":")
@@ -176,7 +182,11 @@ class PassageReader:
             elif piece.strip(" _:"):
                 for part in by_supply(piece, self._language):
                     supply = supply_of(part, " ".join(path), self._language)
-                    yield from limited(Statement(path, part, place, True, supply))
+                    statement = Statement(path, part, place, True, supply)
+                    code, dash, _ = part.partition(" - ")
+                    if supply == "offered" and dash and (suffix := SUFFIX_CODE.fullmatch(code)):
+                        statement.code, statement.row = f"-{suffix[1]}", [statement]
+                    yield from limited(statement)
 
     def _pair(self, path: Path, label: str, value: str, place: Place) -> Statement:
         if supply := flagged(value.rstrip("."), self._language):

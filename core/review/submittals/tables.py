@@ -20,7 +20,7 @@ from core.review.grids import (
 from core.review.labels import Path, Vocabulary
 from core.review.places import Place, cell_place, one_line
 from core.review.submittals.anatomy import Anatomy, Key, models_of
-from core.review.submittals.ordering import ordering_guide
+from core.review.submittals.ordering import SUFFIX_CODE, ordering_guide
 from core.review.submittals.rows import is_caption, labels_first, stub_labels, with_section_rows
 from core.review.submittals.sizes import SIZES, SUFFIX
 from core.review.submittals.statements import (
@@ -258,6 +258,8 @@ class TableReader:
                     lane[0].supply = "offered"
             elif listed != "included" and len(worded) > 1 and not numbers:
                 lane.append(self._sentence(row, (section,), listed))
+                if listed == "offered" and (suffix := SUFFIX_CODE.fullmatch(text_of(row[0]))):
+                    lane[0].code, lane[0].row = f"-{suffix[1]}", lane
             elif label and len(filled(row)) > 2 and self._language.subheading.search(label[-1]):
                 # "Load | 1/4 | 1/2 | Full" heads the rows below it.
                 paths = [
