@@ -18,6 +18,7 @@ from utils.errors import SpecdeskError, UnreadableFile
 
 MOST_SUBMITTALS = 1000
 _READ_WHOLE = 4
+_LACKING = {"schedule": "drawing set", "spec": "manual"}
 
 Compare = Callable[[Files, Review | None], Review]
 """Reviews some files, after the review of the revision before."""
@@ -115,16 +116,16 @@ class Registrar(Agent):
         before: Entry | None,
         compare: Compare,
     ) -> Entry:
-        files: Files = [*((path, "submittal") for path in submittal.paths), *documents]
-        try:
-            try:
-                review = compare(files, before.review if before else None)
-            except SpecdeskError:
-                if before is None:
-                    raise
-                review = compare(files, None)  # the same number, for other equipment
-        except SpecdeskError as error:
-            review = Review("unsupported", message=str(error))
+        review = _review(submittal, documents, before, compare)
+        # Valves are specified and not scheduled, and some equipment is only scheduled.
+        for lacking, words in _LACKING.items():
+            others = [(path, role) for path, role in documents if role != lacking]
+            binding = any(role != "addendum" for _, role in others)
+            if review.outcome == "mismatched" and binding and len(others) < len(documents):
+                narrower = _review(submittal, others, before, compare)
+                if narrower.outcome == "compared":
+                    review = narrower
+                    review.notices.insert(0, f"The {words} has nothing on this equipment.")
         submittal.transmittal.section = submittal.transmittal.section or review.transmittal.section
         review.transmittal = submittal.transmittal
         changed = max((p.stat().st_mtime for p in submittal.paths if p.exists()), default=0)
@@ -138,6 +139,21 @@ class Registrar(Agent):
         titled = [n for n, text in enumerate(skim.texts, 1) if "schedule" in text.lower()]
         whole = len(skim.texts) <= _READ_WHOLE
         return self._reader.read(source, None if whole else sorted({*titled, *skim.unread}))
+
+
+def _review(
+    submittal: _Submittal,
+    documents: Sequence[tuple[Path, Role]],
+    before: Entry | None,
+    compare: Compare,
+) -> Review:
+    files: Files = [*((path, "submittal") for path in submittal.paths), *documents]
+    try:
+        return compare(files, before.review if before else None)
+    except SpecdeskError as error:
+        if before:  # the same number, on other equipment
+            return _review(submittal, documents, None, compare)
+        return Review("unsupported", message=str(error))
 
 
 def _files(place: Path) -> Iterator[Path]:

@@ -37,7 +37,7 @@ def bare_loop(folder: Path, warm_up: Submittals, timed: Submittals) -> float:
             start = time.perf_counter()
             for rating, content in batch.items():
                 (path := folder / f"{rating}.pdf").write_bytes(content)
-                outcome_of(executor.compare([SCHEDULE, SPECIFICATION, path]))
+                outcome_of(executor, executor.compare([SCHEDULE, SPECIFICATION, path]))
         return time.perf_counter() - start
 
 

@@ -77,7 +77,7 @@ def run(job: "JobContext") -> Outcome:
     )
     job.step(_WRITE, "Writing the reports", _REVIEW_SHARE)
     keys = [*_USUAL, *["pdf"] * options.markup, *["docx"] * options.letter]
-    return _outcome(job.executor, review, [path for path, _ in inputs], keys)
+    return outcome_of(job.executor, review, [path for path, _ in inputs], keys)
 
 
 def precedence_of(job: "JobContext") -> list[Decision]:
@@ -117,8 +117,11 @@ def _previous(job: "JobContext") -> Review | None:
     return read_review(job.store.files.copy_to(job.owner_id, previous, job.folder / "previous"))
 
 
-def _outcome(
-    executor: AgentExecutor, review: Review, files: Sequence[Path], keys: Sequence[str]
+def outcome_of(
+    executor: AgentExecutor,
+    review: Review,
+    files: Sequence[Path] = (),
+    keys: Sequence[str] = _USUAL,
 ) -> Outcome:
     keys = [key for key in keys if key in _USUAL or review.outcome == "compared"]
     artifacts = [
@@ -144,7 +147,7 @@ def refresh(desk: "Desk", job: Job, artifact: str) -> None:
         if not keys:
             return
         files = [local_copy(desk, owner_id, file) for file in job.inputs if "pdf" in keys]
-        outcome = _outcome(desk.executor, review, files, keys)
+        outcome = outcome_of(desk.executor, review, files, keys)
         kept |= keep(store, owner_id, outcome.artifacts)
         store.jobs.revise(
             owner_id,

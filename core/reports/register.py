@@ -55,7 +55,7 @@ def _row(entry: Entry, day: str) -> Sequence[Value]:
         f"Superseded by {entry.superseded_by}." if entry.superseded_by else "",
         f"Chosen by {wording.who(review.signed)}." if review.signed else "",
         wording.describe_changes(review) if review.resubmittal else "",
-        review.message if review.outcome != "compared" else "",
+        review.message.partition(". ")[0] if review.outcome != "compared" else "",
     ]
     counts = total_counts(review)
     del counts["not_applicable"]

@@ -10,7 +10,13 @@ from core.review.catalogue import Catalogue
 from core.review.lexicon import squash
 from core.review.model import Review, Transmittal
 from core.review.schedules.units import Schedule, find_schedules
-from core.review.tags import tag_key
+from core.review.tags import tag_key, tags_in
+
+_NOT_EQUIPMENT = re.compile(
+    r"\b(?:rooms?|ventilation|sheets?|drawings?|abbreviations?|symbols?|points?|revisions?|loads?)"
+    r"(?: (?:schedule|list|index|summary|calculations?))?$",
+    re.I,
+)
 
 
 @dataclass(slots=True)
@@ -60,24 +66,23 @@ def outstanding(
 ) -> list[Outstanding]:
     units = (unit for entry in entries for unit in entry.review.units)
     covered = {tag_key(u.tag) for u in units if u.tag and u.chosen_by != "not_submitted"}
-    schedules = [s for s in find_schedules(drawings, catalogue.language) if _of_equipment(s)]
+    schedules = [s for s in find_schedules(drawings, catalogue.language) if _of_new_equipment(s)]
+    scheduled = {tag_key(tag) for schedule in schedules for tag in schedule.tags}
     found: dict[str, Outstanding] = {}
     for schedule in schedules:
-        for file, page, part in schedule.parts:
-            for record in part.records:
-                aliased = not covered.isdisjoint(map(tag_key, record.aliases))
-                for tag in (tag for tag in record.tags if not aliased):
-                    key = tag_key(tag)
-                    # AHU-1-SF is a part of AHU-1.
-                    whole = "-".join(key.split("-")[:2]) if re.search(r"\d-[a-z]{2}", key) else key
-                    if key not in covered and whole not in covered:
-                        found.setdefault(key, Outstanding(tag, schedule.title, file, page.number))
+        # The fans of an "AHU-2 fan schedule" come with AHU-2, and so does AHU-2-SF.
+        owners = set(map(tag_key, tags_in(schedule.title))) - set(map(tag_key, schedule.tags))
+        for file, page, part in schedule.parts if owners.isdisjoint(scheduled) else ():
+            records = (r for r in part.records if covered.isdisjoint(map(tag_key, r.aliases)))
+            for tag in (tag for record in records for tag in record.tags):
+                key, is_existing = tag_key(tag), tag.upper().startswith("(E)")
+                whole = re.match(r"[a-z]+-\d+(?=-[a-z]{2})", key)
+                if key not in covered and not is_existing and not (whole and whole[0] in scheduled):
+                    found.setdefault(key, Outstanding(tag, schedule.title, file, page.number))
     return list(found.values())
 
 
-def _of_equipment(schedule: Schedule) -> bool:
-    others = (
-        r"(?i)\b(?:rooms?|ventilation|sheets?|drawings?|abbreviations?|symbols?|legend|points?"
-        r"|revisions?|loads?)\b"
-    )
-    return not re.search(others, schedule.title) or "unit" in schedule.title.lower()
+def _of_new_equipment(schedule: Schedule) -> bool:
+    if re.match(r"(?i)existing|demoli", schedule.title):
+        return False
+    return not _NOT_EQUIPMENT.search(schedule.title)

@@ -111,6 +111,9 @@ def test_an_enclosed_section_replaces_the_first():
         "Change B-1 flue size to 8 inches.",
         "Change B-1 minimum fire output to 150 MBH.",
         "Delete boiler B-2.",
+        "B-1: output 1,380 MBH",
+        SECTION + "Tarnwell boilers were found equal to those that are listed.",
+        SECTION + "Paragraph 2.2.B:\nRemove the shipping brackets before testing.",
         SECTION + "Revise paragraph 2.9.A to read: Provide a drain.",
         SECTION + "Paragraph 2.2.B: Delete the second sentence.",
     ],
@@ -124,7 +127,8 @@ def test_what_cannot_be_applied_is_put_before_the_reviewer(text):
 def test_changes_to_other_work_change_nothing_and_the_review_says_so():
     review = amended(
         "Section 23 21 23 - Pumps\nDelete paragraph 2.2.B.\n"
-        "Sheet M-602, Pump Schedule\nChange MOCP from 20 to 25."
+        "Sheet M-602, Pump Schedule\nChange MOCP from 20 to 25.\n"
+        "Sheet M-601, Boiler Schedule\nPumps:\nChange MOCP from 20 to 25."
     )
     assert review.findings == reviewed().findings
     assert any("Nothing was found in Addendum 1" in notice for notice in review.notices)
@@ -135,6 +139,8 @@ def test_changes_to_other_work_change_nothing_and_the_review_says_so():
     [
         ("Alder Creek\nADDENDUM #02", "Addendum 02"),
         ("Addendum Two - March 2, 2026", "Addendum 2"),
+        ("ADDENDUM NO. 1 DATE: FEBRUARY 26, 2021", "Addendum 1"),
+        ("ADDENDUM NUMBER:\n3\nMODIFYING:", "Addendum 3"),
         ("Bulletin 210\nCentrifugal pumps", None),
         ("Submittal\nAddendum 1: acknowledged", None),
     ],

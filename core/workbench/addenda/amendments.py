@@ -22,7 +22,7 @@ from core.workbench.addenda.ledger import Ledger
 from core.workbench.addenda.naming import Issue
 from core.workbench.addenda.schedules import apply_to_unit, reissue
 
-_PART_ONE = re.compile(r"part\s*1\W+general", re.I)
+_PART_ONE = re.compile(r"part\s*(?:1\W+general|2\W+products)\W*", re.I)
 
 
 class Amendments:
@@ -139,9 +139,15 @@ def _opens_section(page: Page) -> bool:
 
 
 def _names_it(instruction: Instruction, kind: EquipmentReview) -> bool:
-    named = kind.vocabulary.catalogue.named_in
-    own = named(instruction.heading) or named(instruction.order)
-    return kind.family in own or (not own and kind.family.name in instruction.heading.lower())
+    """The nearest words that name any equipment decide. A unit's own fan or coil is no other."""
+    for text in (instruction.order, *reversed(instruction.heading.split(" | "))):
+        named = kind.vocabulary.catalogue.named_in(text)
+        if kind.family in named or kind.family.name in text.lower():
+            return True
+        parts = kind.family.components if text is instruction.order else ()
+        if any(other.key not in parts for other in named):
+            return False
+    return False
 
 
 def _is_about_text(instruction: Instruction) -> bool:

@@ -24,6 +24,11 @@ _NEW_MAKER = re.compile(
     r"|: \"?([^:]+?)\"? is (?:added as )?an? (?:acceptable|approved) manufacturer",
     re.I,
 )
+_DELETION = re.compile(
+    r"\b(?:delete|omit|remove)\b(?:\W*$| (?:the |this |entire )*(?:(?:sub)?para|article|item"
+    r"|in its|and|\d\.\d))|\b(?:is|are) (?:hereby )?deleted\b",
+    re.I,
+)
 _Change = tuple[list[Requirement], list[Requirement]]
 
 
@@ -71,7 +76,7 @@ class _Reviser:
 
     def change(self) -> _Change | None:
         order, wording = self._instruction.order, self._instruction.wording
-        deletes = re.search(r"(?i)\b(?:delete|omit|remove)d?\b", order)
+        deletes = _DELETION.search(order)
         adds = re.search(r"(?i)\b(?:add|insert)(?:ed)?\b", order) and not deletes
         under = [c for c in self._own if self._number(c)[: len(self._steps)] == self._steps]
         if makers := self._with_maker(bool(adds)):

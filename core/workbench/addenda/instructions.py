@@ -31,6 +31,11 @@ _NEW_TEXT = re.compile(
     r"|(?<=[\w.]):\s+(?=\")",
     re.I,
 )
+_OTHER_PART = re.compile(
+    r"(?:(?:changes|revisions) to (?:the )?|(?:bidders?'? )?)(?:drawings|plans|specifications"
+    r"|project manual|questions?\b.{0,30}|clarifications|attachments)\W*|end of addendum.{0,12}",
+    re.I,
+)
 _ADDITION = re.compile(r"\b(?:add|insert)\b[^:\"]{0,60}:\s*", re.I)
 _NEW_COLUMN = re.compile(r"^(?:revised|new|now|(?:change[d]? )?to)\b", re.I)
 _OLD_COLUMN = re.compile(r"^(?:was|from|original|previous|old|existing)\b", re.I)
@@ -69,6 +74,12 @@ def read_instructions(document: Document) -> list[Instruction]:
         )
         if numbered or on_drawings:
             heading, section, tags = order, numbered[1] if numbered else "", ()
+        elif _OTHER_PART.fullmatch(order):
+            heading, section, tags = "", "", ()
+            continue
+        if not _SAYS_SO.search(order) and _states_something(order):
+            found.append(Instruction(order, "", place, heading, section, _tags(order) or tags))
+            continue
         if not _SAYS_SO.search(order):
             tags = _tags(order)
             heading = (
@@ -84,6 +95,14 @@ def read_instructions(document: Document) -> list[Instruction]:
                     found.append(Instruction(clause, wording, place, heading, section, own))
         awaits_wording = awaits_wording and bool(found)
     return found
+
+
+def _states_something(text: str) -> bool:
+    """Whether words without an order are more than a heading: "B-1: output 1,380 MBH"."""
+    is_sentence = text.endswith(".") and len(text.split()) > 6 and not text.istitle()
+    return is_sentence or bool(
+        re.search(r"[A-Z]-\d\S*:? .* \d[\d,.]* ?[A-Za-z%]", _SHEET.sub("", text))
+    )
 
 
 def _tags(text: str) -> tuple[str, ...]:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 _NAME = (
     r"(addendum|bulletin|asi)\s*(?:no\.?|number|#)?\s*[-:]?\s*(\d{1,3}|[a-z]\b|one|two|three"
     r"|four|five|six)"
 )
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d|\d\d?/\d"
 _TITLE = re.compile(
-    rf"(?:(?:document|section) [\d .]+\W*|\w+ )?{_NAME}(?:\s*(?:[-–—,:(]|to\b|dated\b).{{0,70}})?",
+    rf"(?:(?:document|section) [\d .]+\W*|\w+ )?{_NAME}(?:\s*(?:[-–—,:(]|to\b|dated?\b"
+    rf"|{_MONTH}).{{0,70}})?",
     re.I,
 )
 _CITED = re.compile(r"\b(addendum)\s*(?:no\.?|number|#)?\s*(\d{1,3})\b", re.I)
@@ -19,7 +22,7 @@ _INSTRUCTION = re.compile(
     re.I | re.M,
 )
 _WORDS = ("one", "two", "three", "four", "five", "six")
-_OPENING_LINES = 15
+_OPENING_LINES = 25
 
 
 class Issue(NamedTuple):
@@ -32,7 +35,12 @@ class Issue(NamedTuple):
 def title_of(texts: Sequence[str]) -> Issue | None:
     """The addendum that a file's first lines say it is."""
     lines = [" ".join(line.split()).strip(',"') for line in "".join(texts[:1]).splitlines()]
-    for line in [line for line in lines if line][:_OPENING_LINES]:
+    opening = [line for line in lines if line][:_OPENING_LINES]
+    # A form sets "ADDENDUM NUMBER:" apart from its value.
+    for line in (
+        *opening,
+        *(f"{label} {value}" for label, value in pairwise(opening) if len(value) < 4),
+    ):
         title = _TITLE.fullmatch(line)
         if not title or re.search(r"(?i)acknowledg|^(?:per|includes?|see|ref)\b", line):
             continue
