@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import threading
 from collections.abc import Callable, Coroutine
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from utils.errors import SpecdeskError
@@ -18,6 +19,8 @@ START_SECONDS = 90
 CALL_SECONDS = 120
 OWNER = "specdesk/owner"
 """In a call's `_meta`, which the host writes and a model cannot: whose data the tool acts on."""
+SESSION = "specdesk/session"
+"""Likewise: the conversation whose files the tool sees."""
 
 T = TypeVar("T")
 
@@ -31,9 +34,17 @@ class ToolRefused(SpecdeskError):
 class ToolSession:
     """Thread-safe. The server starts with the first call, or with `warm`."""
 
-    def __init__(self, server: str, settings: Settings, module: str = "") -> None:
-        """`module` serves it, if not the one of its name in `mcp_servers`."""
+    def __init__(
+        self,
+        server: str,
+        settings: Settings,
+        module: str = "",
+        transport: Callable[[Path], Any] | None = None,
+    ) -> None:
+        """`module` serves it, if not the one of its name in `mcp_servers`. A server that is not
+        ours is reached by a `transport`, which is made from the file for its error output."""
         self._server, self._settings = server, settings
+        self._transport = transport or self._own_transport
         self._module = module or f"mcp_servers.{server}"
         self._stderr = settings.home / "logs" / f"{server}-server.log"
         self._client: Client[Any] | None = None
@@ -69,7 +80,25 @@ class ToolSession:
 
         A call that changes something is not `repeatable`: it may have been done before the death.
         """
-        sent = False
+        meta = {OWNER: owner_id} if owner_id else None
+        result = self.exchange(tool, arguments, tell, meta=meta, repeatable=repeatable)
+        return result.structured_content or {}
+
+    def list_tools(self) -> list[Any]:
+        return self._wait(self._twice(lambda client: client.list_tools()))
+
+    def exchange(
+        self,
+        tool: str,
+        arguments: dict[str, Any],
+        tell: Callable[[str], None] = lambda _: None,
+        *,
+        meta: dict[str, Any] | None = None,
+        repeatable: bool = True,
+        seconds: float | None = None,
+    ) -> Any:
+        """As `call`, but gives MCP's whole result."""
+        sent, patience = False, seconds or CALL_SECONDS
 
         async def work(client: "Client[Any]") -> Any:
             nonlocal sent
@@ -78,8 +107,7 @@ class ToolSession:
                     return None
                 await client.list_tools()  # finds a server that was dead already
             sent = True
-            meta = {OWNER: owner_id} if owner_id else None
-            return await client.call_tool_mcp(tool, arguments, timeout=CALL_SECONDS, meta=meta)
+            return await client.call_tool_mcp(tool, arguments, timeout=patience, meta=meta)
 
         result = self._wait(self._twice(work))
         if self._restarted:
@@ -92,7 +120,7 @@ class ToolSession:
             )
         if result.is_error:
             raise ToolRefused("\n".join(getattr(part, "text", "") for part in result.content))
-        return result.structured_content or {}
+        return result
 
     def _wait(self, work: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
@@ -128,21 +156,23 @@ class ToolSession:
                 raise ConnectionError
             if self._client is None:
                 from fastmcp import Client
-                from fastmcp.client.transports import StdioTransport
 
-                command, *arguments = module_command(self._module)
-                variables = {
-                    "SPECDESK_HOME": str(self._settings.home),
-                    "EVERYTHING_SDK_PATH": str(self._settings.everything_sdk_path or ""),
-                }
                 self._stderr.parent.mkdir(parents=True, exist_ok=True)
-                transport = StdioTransport(
-                    command, arguments, module_environment(variables), None, False, self._stderr
-                )
-                client = Client(transport, init_timeout=START_SECONDS)
+                client = Client(self._transport(self._stderr), init_timeout=START_SECONDS)
                 with log.timed(f"starting the {self._server} server"):
                     self._client = await client.__aenter__()
             return self._client
+
+    def _own_transport(self, stderr: Path) -> Any:
+        from fastmcp.client.transports import StdioTransport
+
+        command, *arguments = module_command(self._module)
+        variables = {
+            "SPECDESK_HOME": str(self._settings.home),
+            "EVERYTHING_SDK_PATH": str(self._settings.everything_sdk_path or ""),
+        }
+        environment = module_environment(variables)
+        return StdioTransport(command, arguments, environment, None, False, stderr)
 
     async def _discard(self, client: "Client[Any] | None") -> None:
         async with self._turn:

@@ -85,13 +85,11 @@ class Model:
     def _complete(
         self, messages: list[dict[str, str]], schema: dict[str, Any] | None, log: Log
     ) -> Any:
-        from services.model.transport import send
-
         refused, guessed, retries = self.refused, False, 0
         while True:
             request = {"messages": messages, **parameters(self._settings, schema, refused)}
             try:
-                completion = send(self.endpoint, request, self._seconds_for_a_request())
+                completion = self._send(request)
             except Rejected as error:
                 if refused == EVERY_FORM:
                     raise
@@ -108,6 +106,11 @@ class Model:
             else:
                 self._learn(refused, lasting=not guessed)
                 return completion
+
+    def _send(self, request: dict[str, Any]) -> Any:
+        from services.model.transport import send
+
+        return send(self.endpoint, request, self._seconds_for_a_request())
 
     def _seconds_for_a_request(self) -> float:
         if self._given_up:

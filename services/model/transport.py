@@ -4,9 +4,10 @@ import contextlib
 import json
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from email.utils import parsedate_to_datetime
+from itertools import chain
 from typing import Any
 
 import openai
@@ -34,10 +35,41 @@ def send(endpoint: Endpoint, request: dict[str, Any], seconds: float) -> Any:
         except Exception as error:
             outcome.set_exception(error)
 
+    with _explained(endpoint), _client(endpoint, seconds) as client:
+        threading.Thread(target=post, name="model request", daemon=True).start()
+        body = outcome.result(seconds)
+    return _parsed(endpoint, body)
+
+
+def stream(
+    endpoint: Endpoint, request: dict[str, Any], quiet_seconds: float, seconds: float
+) -> Iterator[Any]:
+    """Each chunk as plain JSON. A server that does not stream gives its whole completion as one."""
+    deadline = time.monotonic() + seconds
+    with _explained(endpoint), _client(endpoint, quiet_seconds) as client:
+        create = client.chat.completions.with_streaming_response.create
+        with create(model=endpoint.model, stream=True, **request) as response:
+            if "event-stream" not in response.headers.get("content-type", ""):
+                yield _parsed(endpoint, response.read())
+                return
+            # Split as bytes: as text, a line would also end at a U+2028 inside the JSON.
+            rest = b""
+            for piece in chain(response.iter_bytes(), [b"\n"]):
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+                *lines, rest = (rest + piece).split(b"\n")
+                for line in lines:
+                    field, _, value = line.partition(b":")
+                    if field == b"data" and value.strip() not in (b"", b"[DONE]"):
+                        yield _parsed(endpoint, value)
+
+
+@contextlib.contextmanager
+def _explained(endpoint: Endpoint) -> Iterator[None]:
     try:
-        with _client(endpoint, seconds) as client:
-            threading.Thread(target=post, name="model request", daemon=True).start()
-            body = outcome.result(seconds)
+        yield
+    except ModelError:
+        raise
     except (TimeoutError, openai.APITimeoutError) as error:
         raise ModelError(
             f"{endpoint.host} did not answer in time.",
@@ -50,6 +82,9 @@ def send(endpoint: Endpoint, request: dict[str, Any], seconds: float) -> Any:
             f"{endpoint.host} could not be reached ({_brief(str(error.__cause__ or error))}).",
             "Check the address, the network and that the server is running.",
         ) from error
+
+
+def _parsed(endpoint: Endpoint, body: bytes) -> Any:
     try:
         return json.loads(body)
     except (ValueError, RecursionError) as error:
