@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from core.notes import LONGEST, Note, replaces
 from core.relevance import scores
-from services.store.tables import memory_notes, memory_sessions, memory_turns
+from services.store.tables import chats, memory_notes, memory_sessions, memory_turns
 from utils.database import Database, new_id
 from utils.errors import NotFound, SpecdeskError
 
@@ -47,7 +47,7 @@ class Memory:
         """A turn whose `key` is known is not added again, as when a job is run twice."""
         turns = memory_turns.c
         with self._database.write() as connection:
-            session, now = self._open(connection, session)
+            session, now = self.open(connection, session)
             here = self._within(memory_turns, session)
             if key and connection.scalar(sa.select(turns.id).where(*here, turns.key == key)):
                 return
@@ -66,7 +66,7 @@ class Memory:
 
     def set_working(self, session: str, task: Record) -> None:
         with self._database.write() as connection:
-            session, _ = self._open(connection, session)
+            session, _ = self.open(connection, session)
             update = memory_sessions.update().where(*self._within(memory_sessions, session))
             connection.execute(update.values(working=task))
 
@@ -81,7 +81,7 @@ class Memory:
         if not 0 < len(note.content) <= LONGEST:
             raise SpecdeskError(f"A memory must have from 1 to {LONGEST} characters.")
         with self._database.write() as connection:
-            session, now = self._open(connection, session)
+            session, now = self.open(connection, session)
             mine = memory_notes.select().where(memory_notes.c.owner_id == self._owner)
             known = connection.execute(mine).all()
             gone = [
@@ -171,10 +171,11 @@ class Memory:
         }
 
     def clear(self, session: str) -> None:
-        """Forget the turns and the task. Preferences and facts stay."""
+        """Forget the turns, the assistant's too, and the task. Preferences and facts stay."""
         self.session(session)
         with self._database.write() as connection:
-            connection.execute(memory_turns.delete().where(*self._within(memory_turns, session)))
+            for table in (memory_turns, chats):
+                connection.execute(table.delete().where(*self._within(table, session)))
             update = memory_sessions.update().where(*self._within(memory_sessions, session))
             connection.execute(update.values(working={}))
 
@@ -195,7 +196,8 @@ class Memory:
             "memories": self._notes(memory_notes.c.session_id == name),
         }
 
-    def _open(self, connection: sa.Connection, session: str) -> tuple[str, datetime]:
+    def open(self, connection: sa.Connection, session: str) -> tuple[str, datetime]:
+        """Within a write: make the session if need be, and keep other writers out of it."""
         session = check_session(session)
         self._database.exclude_others(connection, _LOCK)
         now = self._database.now(connection)

@@ -241,3 +241,42 @@ decisions = sa.Table(
     sa.Column("format", sa.Integer, nullable=False),
     sa.Column("decision", Json, nullable=False),  # with who made it, and when
 )
+
+# A session's conversation with the assistant. All of it goes with the session.
+chats = sa.Table(
+    "chats",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    *_in_session(),
+    sa.Column("format", sa.Integer, nullable=False),  # of `pending`, and of its messages' `details`
+    sa.Column("title", Words, nullable=False),
+    sa.Column("summary", Words, nullable=False),
+    sa.Column("summarised", sa.Integer, nullable=False),  # the last message that it covers
+    sa.Column("last_message", sa.Integer, nullable=False),
+    sa.Column("pending", Json, nullable=False),  # a turn that waits for approval, or {}
+    sa.Column("updated_at", Moment, nullable=False),
+    sa.UniqueConstraint("owner_id", "session_id"),
+)
+
+chat_messages = sa.Table(
+    "chat_messages",
+    metadata,
+    sa.Column("chat_id", Id, sa.ForeignKey("chats.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("role", Words, nullable=False),
+    sa.Column("content", Words, nullable=False),
+    sa.Column("details", Json, nullable=False),
+)
+
+# What a session's canvas shows and its tools can read. A row is one version, and never changes.
+session_files = sa.Table(
+    "session_files",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    *_in_session(),
+    sa.Column("name", Words, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("origin", Words, nullable=False),  # "attachment", or the tool that made it
+    sa.Column("file_id", Id, sa.ForeignKey("files.id"), nullable=False, index=True),
+    sa.Column("created_at", Moment, nullable=False),
+)
