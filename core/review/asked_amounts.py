@@ -15,6 +15,7 @@ from core.review.things import thing_in
 
 # In °F. A temperature that a product must stand is its upper end above this, and its lower below.
 _MILD = 65
+_HOTTEST_AIR = 150
 _TEMPERATURES = ("ambient", "temperature_rating")
 _SIZES = ("height", "width", "depth", "diameter")
 _OF_SUPPLY = ("voltage", "phase", "frequency")
@@ -38,6 +39,9 @@ def _as_rating(measure: Measure, clause: str, vocabulary: Vocabulary) -> Measure
     language, meaning, quantity = vocabulary.language, measure.meaning, measure.quantity
     if measure.key == "temperature_rating" and language.surroundings.search(clause):
         meaning = replace(meaning, attribute=vocabulary.attributes["ambient"])
+        measure = replace(measure, meaning=meaning)
+    elif measure.key == "ambient" and quantity.in_base()[0] > _HOTTEST_AIR:
+        meaning = replace(meaning, attribute=vocabulary.attributes["temperature_rating"])
         measure = replace(measure, meaning=meaning)
     of_part = meaning.parts & meaning.near_words - vocabulary.catalogue.body
     if measure.key in _SIZES and of_part and not (measure.limit or meaning.limit):
@@ -90,14 +94,26 @@ def _with_own_supply(measures: list[Measure], clause: str, vocabulary: Vocabular
     if not supply:
         return measures
     unit = set(vocabulary.content(vocabulary.language.source["supplied_with_unit"]))
-    last = max(measure.quantity.end for measure in supply)
-    after = clause[last : next((end for _, end in phrases(clause) if end >= last), None)]
-    nouns = core_of(head_and_tail(after, vocabulary)[0], vocabulary)
+    nouns = core_of(head_and_tail(_after_supply(supply, clause), vocabulary)[0], vocabulary)
     is_accessory = nouns and nouns[-1].isalpha() and unit.isdisjoint(nouns)
     parts = supply[0].meaning.parts - vocabulary.catalogue.body - vocabulary.own_names
     others = sorted(parts) if unit.isdisjoint(parts) else []
     thing = nouns[-1] if is_accessory else next(iter(others), "")
     return [replace(m, thing=thing or m.thing) if m.key in _OF_SUPPLY else m for m in measures]
+
+
+def accessories(asks: list[Ask], clause: str, vocabulary: Vocabulary) -> list[str]:
+    """A "115 V convenience outlet" asks for the outlet, and not only for its voltage."""
+    supply = [a.demand for a in asks if isinstance(a.demand, Measure) and a.demand.key in _OF_SUPPLY]
+    if not supply or not supply[0].thing:
+        return []
+    name = _after_supply(supply, clause).strip(" .,-")
+    return [name] if supply[0].thing in vocabulary.content(name) else []
+
+
+def _after_supply(supply: list[Measure], clause: str) -> str:
+    last = max(measure.quantity.end for measure in supply)
+    return clause[last : next((end for _, end in phrases(clause) if end >= last), None)]
 
 
 def _ask(measure: Measure, subject: str, vocabulary: Vocabulary) -> Ask:

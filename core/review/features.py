@@ -82,7 +82,8 @@ def feature_of(text: str, context: Path, vocabulary: Vocabulary) -> Feature:
     return Feature(
         tuple(filter(None, wordings)),
         subject,
-        parts or parts_of(context, vocabulary),
+        # Under these headings stand things that may be anywhere on the product.
+        parts or parts_of(context, vocabulary) - {"control", "trim"},
         qualities=frozenset(opposed & set(vocabulary.content(head))),
         count=count,
         places=frozenset(phrasebook(vocabulary.catalogue).places.keys() & vocabulary.content(text)),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from core.review.asked_amounts import amount_asks, measures_asked
+from core.review.asked_amounts import accessories, amount_asks, measures_asked
 from core.review.demands import Ask, Feature, Listing, Pick, Settled
 from core.review.features import (
     core_of,
@@ -144,6 +144,7 @@ def _read_clause(clause: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
     asks += [_listing([standard], context, vocabulary) for standard in named_first]
     for phrase in _phrases(text, start, context, measures, vocabulary):
         asks += _read_phrase(phrase, vocabulary)
+    asks += [feature_ask(name, context, vocabulary) for name in accessories(asks, text, vocabulary)]
     if not asks and clause[start:].startswith(":") and len(body.split()) <= _SHORT_VALUE:
         asks = _read_with_label(body, subject, path, vocabulary)
     labels = (f"{label}:" for label in path[-1:])

@@ -21,7 +21,7 @@ _ONE_IDEA = re.compile(
     r"compl(?:y|ies|ying)|compatible|listed|built|inlet|supply|hot|parts|core|open|over|line|phase|"
     r"statically|factory.assembled|use|"
     r"on suction|at suction|plug|detection|primary|sound|between \S+)|\w-) (?:and|with) $"
-    r"|(?:totally.enclosed|nema 250|ul 50e?),$",
+    r"|(?:totally.enclosed|\bopen|nema 250|ul 50e?),$",
     re.I,
 )
 _WITH = re.compile(r"\s(?:with|w/)", re.I)

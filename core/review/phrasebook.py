@@ -23,6 +23,7 @@ class Phrasebook:
     understood: Words
     qualifiers: Words
     assemblies: Words
+    kind_of: dict[str, Words]
     alike: dict[str, Words]
     no_things: Words
     """Those of the file, and every word that names a property or an option."""
@@ -65,6 +66,7 @@ def phrasebook(catalogue: Catalogue) -> Phrasebook:
         understood=words(data["understood"]),
         qualifiers=words(data["qualifiers"]),
         assemblies=words(data["assemblies"]),
+        kind_of={min(words(noun)): words(kinds) for noun, kinds in data["kind_of"].items()},
         alike=rivals([alternatives(nouns) for nouns in data["alike"]]),
         no_things=words("|".join(data[key] for key in ("no_things", "needless", "abstract")))
         | (words(data["commonplace"]) | lexicon.soft | lexicon.neutral).union(

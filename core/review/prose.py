@@ -136,6 +136,8 @@ class _Sentence:
     def _earlier_phrase(self, start: int) -> list[str]:
         """In "curb, galvanized, 18 in. tall" an earlier phrase says what the number is of."""
         vocabulary, earlier = self._vocabulary, []
+        if re.match(r"(?i)\W*(?:\w+ )?tested\b", self._masked[start:]):
+            return []  # It is said of the whole, not of the last thing in the list.
         while self._masked[:start].rstrip().endswith((",", "(")):
             begin = max((cut.end() for cut in self._cuts if cut.end() < start), default=0)
             # Another number's phrase is not this one's label, though a part that it names may be.
@@ -186,8 +188,8 @@ class _Sentence:
             return alone if alone.key == "temperature_rise" else measure
         said = self._text[slice(*self._around(quantity))]
         for implied in self._implied_names(quantity, f"{path[-1]} {said}"):
-            if (named := labelled((*path, f"{near} {implied}"), quantity, vocabulary)).key:
-                return named
+            if (named := labelled((*path, f"{implied} {near}"), quantity, vocabulary)).key:
+                return replace(named, meaning=replace(named.meaning, named=True))
         if quantity.dimension == "length":
             # An article on vents has many lengths that are not the vent's size.
             return replace(measure, meaning=replace(measure.meaning, attribute=None))

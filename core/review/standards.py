@@ -22,8 +22,8 @@ _NUMBER = (
 )
 _VESSEL_CODE = r"(?:[ -](?:BPVC|B&PV code|(?:boiler (?:and|&) )?pressure vessel code|code))"
 _LINKING_WORDS = (
-    r"(?:(?:[ :]+|, (?=standard))"
-    r"(?:listed|listing|certified|recognized|approved|tested|labeled|and|to|per|under|"
+    r"(?:(?:[ :]+|, (?=standard|std))"
+    r"(?:yes|listed|listing|certified|recognized|approved|tested|labeled|and|to|per|under|"
     r"safety|standards?|std\.?|rule|no\.?|publication|specification))*"
 )
 _ANOTHER = (

@@ -13,6 +13,8 @@ from core.review.schedules.units import ScheduledUnit
 
 _DESCRIBES = re.compile(r"type|descr|fuel|fixture|style|config|drive|serv|mount", re.I)
 _OPENING_STATEMENTS = 12
+# A clause for these binds the special kinds too.
+_ORDINARY = frozenset({"general purpose"})
 _ROUNDING = 1e-4
 
 
@@ -62,7 +64,7 @@ def _other_kind(restriction: OfKind, dossier: Dossier) -> str:
 def other_kind_reason(named: frozenset[str], own: Iterable[str]) -> str:
     """Why a clause for the named kinds does not bind a product; empty if it does, or may."""
     kinds = sorted(own)
-    if not named or not kinds or not named.isdisjoint(kinds):
+    if named <= _ORDINARY or not kinds or not named.isdisjoint(kinds):
         return ""
     return f"It is for the {' or '.join(sorted(named))} kind; this one is {' and '.join(kinds)}."
 

@@ -12,6 +12,8 @@ from core.review.standards import Standard
 from core.review.submittals.statements import Statement
 from core.review.things import parts_named
 
+_SHORT_STATEMENT = 60
+
 
 def judge_listing(listing: Listing, dossier: Dossier) -> Verdict | None:
     hits = [
@@ -38,7 +40,8 @@ def judge_listing(listing: Listing, dossier: Dossier) -> Verdict | None:
     if others and any(word in said for word in ("air performance", "only")):
         return Verdict("review", f"The certification does not name {others[0]}.", statement)
     text = next(found.text for found, own in affirmed if own is statement)
-    return Verdict("complies", f"The submittal states {text}.", statement, text)
+    is_short = len(statement.shown) <= _SHORT_STATEMENT and text in statement.text
+    return Verdict("complies", f"The submittal states {text}.", statement, "" if is_short else text)
 
 
 def _said_to_lack(listing: Listing, dossier: Dossier) -> Statement | None:

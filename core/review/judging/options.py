@@ -206,7 +206,7 @@ def _fit_of_parts(
         return 1, any_part or not only_theirs or not (mine - whole or mine) < theirs
     if mine <= whole and theirs <= whole:
         agrees = mention.option in pick.options
-        return 0.5, bool(mine and theirs) or any_part or shares_words or agrees
+        return 0.5, bool(mine and theirs) or (mention.labelled and not theirs) or any_part or shares_words or agrees
     if any_part and not (mine - whole and theirs - whole):
         return 0, not theirs - whole or not mine
     return None

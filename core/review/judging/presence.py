@@ -24,7 +24,7 @@ _RARE_WORD = 9
 _SHORT_PHRASE = 3
 _SHORT_STATEMENT = 12
 _COUNT = re.compile(
-    rf"(?<![\w./-])\(?({'|'.join(COUNTS)}|one|\d{{1,2}})\)?(?= [a-z]|$)(?! ?(?:v|a|in|x)\b)", re.I
+    rf"(?<![\w./-])\(?({'|'.join(COUNTS)}|one|\d{{1,2}})\)?(?= [a-z]|, |$)(?! ?(?:v|a|in|x)\b)", re.I
 )
 
 
@@ -182,6 +182,10 @@ class _Match:
         return self.statement.supply == "excluded" and any(map(self._is_shorter_name, names))
 
     def _is_shorter_name(self, name: Words) -> bool:
+        kinds = phrasebook(self.vocabulary.catalogue).kind_of
+        general = name - self.feature.parts
+        if len(general) == 1 and kinds.get(min(general), frozenset()) & self.wanted:
+            return True  # With no coating, there is no e-coat.
         if not name <= self.wanted or self.wording[-1] not in name:
             return False
         # A pump is not the evaporator's pump, but a bell is the alarm bell.
@@ -263,7 +267,8 @@ def _judge_ban(whole: list[_Match]) -> Verdict | None:
 def _judge_named(whole: list[_Match], dossier: Dossier) -> Verdict:
     # What the order says of an item outranks what the catalogue says in passing.
     named = sorted((match.statement for match in whole), key=lambda s: len(s.text))
-    ordered = [s for s in named if (s.flag or s.code) and s.supply in ("included", "excluded")]
+    chosen = (s for s in named if s.flag or s.code or s.is_ticked)
+    ordered = [s for s in chosen if s.supply in ("included", "excluded")]
     worded = [s for s in named if s.in_prose or not dossier.readings.of(s).measures]
     statement = best_supplied(ordered or worded or named)
     if statement.supply != "included":

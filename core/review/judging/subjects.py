@@ -20,6 +20,8 @@ def own_parts(meaning: Meaning, vocabulary: Vocabulary) -> frozenset[str]:
 
 def is_vague(clause: Meaning, known: frozenset[str]) -> bool:
     """Whether a clause has words that may make its number another one: a hole in the vent."""
+    if clause.attribute and clause.attribute.key == "ambient" and "ambient" in clause.terms:
+        return False
     is_length = clause.unit is not None and clause.unit.dimension == "length"
     return len(clause.near_words - known - clause.parts - SIDE_WORDS) > (0 if is_length else 2)
 
@@ -69,6 +71,8 @@ def _fit_thing(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
     if found.key == "ambient" != required.key and required.quantity.in_base()[1] > _HOTTEST_AIR:
         return False
     theirs = own_parts(found.meaning, vocabulary) - vocabulary.catalogue.body
+    if found.key == "ambient" and "indoor" in found.meaning.near_words - wanted.terms:
+        return False
     if required.key in _OF_ONE_PART and theirs and theirs.isdisjoint(wanted.parts):
         return False
     counted = wanted.attribute.counts & wanted.terms if wanted.attribute else None

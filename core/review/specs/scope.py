@@ -235,8 +235,13 @@ class Scope:
         return {
             article: f"The submittal is of the kind in {best.number or best.text}."
             for article, fit in fits.items()
-            if best and fit <= fits[best] - _CLEAR_LEAD
+            if best and fit <= fits[best] - _CLEAR_LEAD and not self._is_beside(article, best)
         }
+
+    def _is_beside(self, article: Node, best: Node) -> bool:
+        """Grilles are no rivals of diffusers, if both are submitted."""
+        noun, other = (self._vocabulary.content(_head(a.text))[-1:] for a in (article, best))
+        return noun != other and not self._family.kinds and not self._described.isdisjoint(noun)
 
     def _names_kind(self, article: Node) -> bool:
         return any(kinds_in(article.text, among, self._vocabulary) for among in self._kinds)

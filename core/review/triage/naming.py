@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from core.review.catalogue import Catalogue, Family
 from core.review.tags import tag_key, tags_in
-from core.review.triage.prominence import TITLED, is_part_of, named_by, prominence
+from core.review.triage.prominence import COMMON_PARTS, TITLED, is_part_of, named_by, prominence
 from core.review.triage.roles import Reading, Upload, read_upload
 from core.review.triage.snippets import headings_naming, lines_of
 
@@ -45,6 +45,10 @@ class Naming:
     @cached_property
     def _scheduled_tags(self) -> set[str]:
         return _tags(text for upload in self._binding[:1] for text in upload.texts[:40])
+
+    @cached_property
+    def _own_prefixes(self) -> set[str]:
+        return self._prefixes(lines_of("\n".join(self._pages(1))))
 
     def covers(self, upload: Upload, family: Family) -> bool:
         """Whether a heading names the equipment or a near relation, or its tags are there."""
@@ -87,7 +91,11 @@ class Naming:
             return tagged
         if wanted := next(filter(self._is_wanted, leading), None) or self._by_pages(leading):
             return wanted
-        shares_model = self._shares_a_model()
+        is_part = all(family.key in COMMON_PARTS for family in leading)
+        # A printout may never name its product, and yet have the scheduled tag.
+        shares_model = self._shares_a_model() or (
+            bool(self._own_prefixes) and (is_part or not is_prominent)
+        )
         if shares_model or not is_prominent:
             covered = [f for f in named if all(self.covers(u, f) for u in self._binding)]
             leading = covered[:1] or ([] if shares_model else leading)
@@ -106,7 +114,7 @@ class Naming:
         if any(prefixes & set(family.tags) for family in leading):
             return None
         is_unwanted = not any(map(self._is_wanted, leading))
-        is_labelled = not prefixes.isdisjoint(self._prefixes(lines_of("\n".join(self._pages(1)))))
+        is_labelled = not prefixes.isdisjoint(self._own_prefixes)
         for family in dict.fromkeys((*named, *self._catalogue.families.values())):
             if prefixes.isdisjoint(family.tags) or not (is_unwanted or is_labelled):
                 continue
@@ -165,9 +173,11 @@ class Naming:
                 continue  # A panelboard lists the tags of what it feeds.
             prefixes = self._prefixes(lines).difference(*(family.tags for family in package))
             named = prominence(lines, self._catalogue).most_common(2) if prefixes else []
-            for family, _ in named:
-                is_own = family.key not in first.related
-                if is_own and prefixes & set(family.tags) and self._is_wanted(family):
+            for family, weight in named:
+                is_own = family.key not in first.related and family not in package
+                is_titled = weight >= TITLED and not is_part_of(family, first, self._catalogue)
+                is_tagged = prefixes & set(family.tags) if family.tags else is_titled
+                if is_own and is_tagged and self._is_wanted(family):
                     package.append(family)
                     prefixes -= set(family.tags)
         return package

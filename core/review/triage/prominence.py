@@ -12,8 +12,10 @@ TITLED = 5
 _IN_HEADING = 2
 _TOP_LINES = 12
 _FIRST_TITLE = 3
+# "Westport Tank Co." makes more than tanks.
+_FIRM = re.compile(r"\b(?:co|company|inc|corp|corporation|llc|ltd|works)\b", re.I)
 # Almost any machine has these, so beside another name they are its parts.
-_COMMON_PARTS = frozenset(
+COMMON_PARTS = frozenset(
     {"fan", "valve", "filter", "coil", "pump", "tank", "damper", "strainer", "heat_exchanger"}
 )
 
@@ -28,7 +30,7 @@ def named_by(line: str, catalogue: Catalogue) -> Family | None:
 def is_part_of(part: Family, whole: Family, catalogue: Catalogue) -> bool:
     if whole.key in catalogue.families:
         return part.key in whole.components
-    return part.key in _COMMON_PARTS and whole.key not in _COMMON_PARTS
+    return part.key in COMMON_PARTS and whole.key not in COMMON_PARTS
 
 
 def prominence(lines: Sequence[str], catalogue: Catalogue) -> Counter[Family]:
@@ -38,6 +40,7 @@ def prominence(lines: Sequence[str], catalogue: Catalogue) -> Counter[Family]:
         if (family := named_by(line, catalogue)) is None:
             continue
         heading = is_heading(line) and not re.search(r":\s*\d|\s\d+\s*$|^\d+$", line)
+        heading = heading and not _FIRM.search(line)
         weight = (TITLED if index < _TOP_LINES else _IN_HEADING) if heading else 1
         if weight == TITLED and title is None and len(line.split()) > 1:
             title, weight = family, weight + _FIRST_TITLE
