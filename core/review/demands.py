@@ -58,6 +58,8 @@ class Feature:
     """Words that a match does not need, but whose opposite is a deviation: "factory installed"."""
     count: int = 0
     """How many are asked for, at least."""
+    is_provision: bool = False
+    """It is enough that the product be ready for it."""
     places: frozenset[str] = frozenset()
     """Where it must be, of places that exclude each other: the exhaust, not the supply."""
     shown_on: frozenset[str] = frozenset()

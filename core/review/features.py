@@ -78,7 +78,8 @@ def feature_of(text: str, context: Path, vocabulary: Vocabulary) -> Feature:
         wordings = [(*core_of(text, vocabulary), NEGATED)]
     dropped = tuple(term for way in full for term in way if all(term not in w for w in wordings))
     parts = vocabulary.parts_in((*dropped, *vocabulary.content(tail)))
-    opposed = phrasebook(vocabulary.catalogue).opposites.keys()
+    book = phrasebook(vocabulary.catalogue)
+    opposed, places = book.opposites.keys(), book.places.keys()
     return Feature(
         tuple(filter(None, wordings)),
         subject,
@@ -86,7 +87,8 @@ def feature_of(text: str, context: Path, vocabulary: Vocabulary) -> Feature:
         parts or parts_of(context, vocabulary) - {"control", "trim"},
         qualities=frozenset(opposed & set(vocabulary.content(head))),
         count=count,
-        places=frozenset(phrasebook(vocabulary.catalogue).places.keys() & vocabulary.content(text)),
+        is_provision=bool(vocabulary.language.provision.search(" ".join((*context[-1:], text)))),
+        places=frozenset(places & vocabulary.content(text) or places & subject),
     )
 
 

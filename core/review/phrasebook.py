@@ -23,6 +23,7 @@ class Phrasebook:
     understood: Words
     qualifiers: Words
     assemblies: Words
+    minor_parts: Words
     kind_of: dict[str, Words]
     alike: dict[str, Words]
     no_things: Words
@@ -65,6 +66,7 @@ def phrasebook(catalogue: Catalogue) -> Phrasebook:
         endings=words(data["endings"]),
         understood=words(data["understood"]),
         qualifiers=words(data["qualifiers"]),
+        minor_parts=words(data["minor_parts"]),
         assemblies=words(data["assemblies"]),
         kind_of={min(words(noun)): words(kinds) for noun, kinds in data["kind_of"].items()},
         alike=rivals([alternatives(nouns) for nouns in data["alike"]]),

@@ -71,6 +71,9 @@ def find_standards(text: str, language: Language) -> tuple[Standard, ...]:
     """Every designation in folded text, in order."""
     phrased = list(_phrased(text, language))
     designated = list(_designated(text, language))
+    phrased = [
+        p for p in phrased if p.number or not any(o.number and _covers(o, p) for o in phrased)
+    ]
     numbered = [s for s in designated if s.number and not any(_covers(p, s) for p in phrased)]
     phrased = [p for p in phrased if not any(_covers(s, p) for s in numbered)]
     bare = [s for s in designated if not s.number and not any(_covers(p, s) for p in phrased)]

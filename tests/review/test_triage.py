@@ -149,3 +149,10 @@ def test_a_part_of_an_unrelated_product_does_not_make_it_match():
     sheet = "# Rotary Screw Air Compressor\nTag: AC-1\nFan airflow\nFan static\nMotor: 30 hp"
     result = sort(project("exhaust fan")["schedule"].replace("AX-100", "F2"), sheet)
     assert (result.outcome, result.equipment) == ("mismatched", "air compressor")
+
+
+def test_a_printout_with_the_scheduled_tag_need_not_name_its_product():
+    sheet = "# Performance Data Sheet\nTag: QX-1\nFan Data\nFan speed: 900 rpm\nAirflow: 800 cfm"
+    schedule = schedule_of("CFM = 800", "water source heat pump").replace("X-1 ", "QX-1 ")
+    result = sort(schedule.replace("AX-100", "H24"), sheet)
+    assert (result.outcome, result.equipment) == ("compared", "water source heat pump")

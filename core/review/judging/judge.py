@@ -30,6 +30,7 @@ from core.review.judging.wording import (
     judge_listing,
     judge_pick,
 )
+from core.review.labels import with_facet
 from core.review.lexicon import fold
 from core.review.measures import Measure, is_unnamed
 
@@ -135,6 +136,9 @@ class Judge:
         verdict = judge_amount(
             measure, self.dossier, self._around, requirement.source == "schedule"
         )
+        if verdict is None and measure.key == "ambient" and measure.limit == "at_most":
+            coldest = replace(measure, meaning=with_facet(measure.meaning, "extreme", "minimum"))
+            verdict = judge_amount(coldest, self.dossier, self._around, False)
         if verdict is None or verdict.status == "review":
             gauge = as_gauge(measure, requirement.place.quote, self.dossier.vocabulary)
             verdict = (gauge and judge_amount(gauge, self.dossier, self._around, False)) or verdict

@@ -167,7 +167,9 @@ def _rank(
     rank -= _is_alternative(statement)
     if choice.by_label and not shared:
         return None
-    if pick.wording and is_elsewhere(pick.wording, own, dossier):
+    if pick.wording and is_elsewhere(
+        pick.wording, own | _nearest_label(statement, dossier), dossier
+    ):
         return None
     if choice.by_label or choice.key == "discharge":
         own -= choice.about
@@ -182,6 +184,10 @@ def _rank(
         is_heading = statement.in_prose and mention.thing not in own
         return (rank + fit[0], fit[1]) if is_heading else None
     return (rank + fit[0], fit[1]) if fit else None
+
+
+def _nearest_label(statement: Statement, dossier: Dossier) -> frozenset[str]:
+    return frozenset(dossier.vocabulary.content("".join(statement.path[-1:])))
 
 
 def _fit_of_parts(
@@ -206,7 +212,10 @@ def _fit_of_parts(
         return 1, any_part or not only_theirs or not (mine - whole or mine) < theirs
     if mine <= whole and theirs <= whole:
         agrees = mention.option in pick.options
-        return 0.5, bool(mine and theirs) or (mention.labelled and not theirs) or any_part or shares_words or agrees
+        return 0.5, bool(mine and theirs) or (
+            mention.labelled and not theirs
+        ) or any_part or shares_words or agrees
     if any_part and not (mine - whole and theirs - whole):
-        return 0, not theirs - whole or not mine
+        is_minor = not theirs.isdisjoint(phrasebook(vocabulary.catalogue).minor_parts)
+        return 0, not theirs - whole or not (mine or is_minor)
     return None

@@ -7,6 +7,7 @@ from functools import cached_property
 from core.review.demands import Feature
 from core.review.features import COUNTS, NEGATED, core_of, head_and_tail
 from core.review.judging.dossier import Dossier
+from core.review.judging.mentioning import is_only_mentioned
 from core.review.judging.spelling import respelled
 from core.review.judging.supplied import best_supplied, unproven
 from core.review.judging.verdict import Verdict
@@ -24,7 +25,8 @@ _RARE_WORD = 9
 _SHORT_PHRASE = 3
 _SHORT_STATEMENT = 12
 _COUNT = re.compile(
-    rf"(?<![\w./-])\(?({'|'.join(COUNTS)}|one|\d{{1,2}})\)?(?= [a-z]|, |$)(?! ?(?:v|a|in|x)\b)", re.I
+    rf"(?<![\w./-])\(?({'|'.join(COUNTS)}|one|\d{{1,2}})\)?(?= [a-z]|, |$)(?! ?(?:v|a|in|x)\b)",
+    re.I,
 )
 
 
@@ -111,6 +113,8 @@ class _Match:
             return False
         if self.feature.shown_on and self.feature.shown_on.isdisjoint(self._said):
             return False
+        if self._is_only_mentioned():
+            return False
         if len(self.wanted) == 1:
             return self._is_about_the_word()
         if self.wanted <= phrasebook(self.vocabulary.catalogue).commonplace and self._modifies():
@@ -119,6 +123,14 @@ class _Match:
         return self._are_close(self.wanted, _SPREAD + 1) and (
             is_long or not self._is_of_another_part
         )
+
+    def _is_only_mentioned(self) -> bool:
+        """Whether it is spoken of, not supplied: "curb ready", "works with any sensor"."""
+        statement = self.statement
+        if self.feature.is_provision or statement.supply != "included" or statement.is_ticked:
+            return False
+        label = "" if statement.in_prose else "".join(statement.path[-1:])
+        return is_only_mentioned(self.wanted, (label, statement.text), self.vocabulary)
 
     def _modifies(self) -> bool:
         """Whether the words only describe something else: the air flow of an air flow switch."""
