@@ -198,7 +198,7 @@ class Library:
 
     def picture(self, name: str) -> tuple[bytes, str]:
         """A file of the library or of its folder of pictures, and its credit if it has one."""
-        bare = self._bare(name, self.folder / PICTURES).removeprefix(f"{PICTURES}/")
+        bare = self._bare(name).removeprefix(f"{PICTURES}/")
         for folder in (self.folder / PICTURES, self.folder):
             if (path := self._inside(folder, bare)).is_file():
                 content = self._read(path)
@@ -215,7 +215,7 @@ class Library:
 
     def template(self, name: str) -> bytes:
         """A document or a .dotx file of the library."""
-        bare = self._bare(name, self.folder)
+        bare = self._bare(name)
         if bare.lower().endswith(".dotx"):
             return self._read(self._inside(self.folder, bare))
         return self.read(bare)
@@ -265,14 +265,14 @@ class Library:
         return self._history / _digest(_folded(path.name).encode())[:24]
 
     def _path(self, filename: str) -> Path:
-        name = self._bare(filename, self.folder).strip()
+        name = self._bare(filename).strip()
         _check(name)
         return self._inside(self.folder, name if name.lower().endswith(".docx") else f"{name}.docx")
 
-    @staticmethod
-    def _bare(name: str, folder: Path) -> str:
+    def _bare(self, name: str) -> str:
         """A path that we gave out stands for its file's name."""
-        return Path(name).name if Path(name).parent in (folder, folder.parent) else name
+        ours = (self.folder, self.folder / PICTURES)
+        return Path(name).name if Path(name).parent in ours else name
 
     def _inside(self, folder: Path, name: str) -> Path:
         """As on Windows, letter case does not tell two names apart."""

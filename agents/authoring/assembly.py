@@ -28,6 +28,8 @@ class Assembly:
     def __init__(self, state: State, sections: Sequence[Section]) -> None:
         self._state = state
         self._passages = {passage["id"]: passage for passage in state["passages"]}
+        self._draft = "\n\n".join(f"## {one['heading']}\n{one['text']}" for one in sections)
+        self._doubts = [one for one in state["answers"] if one["basis"] in ("assumed", "open")]
         self._numbers: dict[tuple[str, int | None, str], int] = {}
         self.sections = [
             (one["heading"], sources.CITATION.sub(self._cite, _IMAGE.sub("", one["text"])))
@@ -35,8 +37,7 @@ class Assembly:
         ]
         self.assumptions = [
             f"{one['question']} {one['answer'] or 'Not known; nothing was assumed.'}"
-            for one in state["answers"]
-            if one["basis"] in ("assumed", "open")
+            for one in self._doubts
         ]
 
     def sources(self) -> list[dict[str, Any]]:
@@ -44,6 +45,15 @@ class Assembly:
             {"number": number, "source": source, "page": page, "url": url or None}
             for (source, page, url), number in self._numbers.items()
         ]
+
+    def version(self) -> dict[str, Any]:
+        """What a revision starts from. Its ids will be new, so the text has none."""
+        cited = sources.cited_in(self._draft, self._passages.values())
+        return {
+            "text": sources.CITATION.sub("", self._draft),
+            "cited": [one for one in cited if one["origin"] not in ("draft", "memory")],
+            "doubts": [one["question"] for one in self._doubts],
+        }
 
     def markdown(self) -> str:
         parts = [f"# {escape(self._state['brief']['title'])}"]

@@ -37,11 +37,10 @@ def write(commission: Commission, means: Means) -> Written:
 def _build(commission: Commission, means: Means) -> StateGraph[State]:
     steps, graph = Steps(commission, means), StateGraph(State)
 
-    def asks_user(state: State) -> bool:
-        return bool(state["questions"]) and not commission.unattended
+    attended = not commission.unattended
 
     def answered(state: State) -> str:
-        return "answer" if state["questions"] else "outline"
+        return "answer" if state["questions"] or state["asked"] else "outline"
 
     def reviewed(state: State) -> str:
         if state["to_write"]:
@@ -49,11 +48,11 @@ def _build(commission: Commission, means: Means) -> StateGraph[State]:
         return "illustrate" if steps.wants_pictures(state) else "render"
 
     following: dict[str, str | Callable[[State], str]] = {
-        "structurize": lambda state: "clarify" if asks_user(state) else "plan",
+        "structurize": lambda state: "clarify" if attended and state["questions"] else "plan",
         "clarify": "plan",
         "plan": "gather",
         "gather": "question",
-        "question": lambda state: "interview" if asks_user(state) else answered(state),
+        "question": lambda state: "interview" if attended and state["asked"] else answered(state),
         "interview": answered,
         "answer": answered,
         "outline": "draft",

@@ -85,7 +85,9 @@ class State(TypedDict, total=False):
     plan: Plan
     passages: list[Passage]
     questions: list[str]
-    """Those that still wait for the Answerer."""
+    """Those that wait for the Answerer, since the user has passed them over."""
+    asked: list[str]
+    """The Co-author's, which the user is asked first."""
     answers: Annotated[list[Answer], operator.add]
     sections: list[Section]
     to_write: list[int]

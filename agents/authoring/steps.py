@@ -113,10 +113,10 @@ class Steps:
             *librarian.attached(),
             *sources.passages_of("memory", _REMEMBERED, self._facts(subject)),
         ]
-        if state["brief"]["revises"] and (
-            earlier := self._memory.working(self._session).get("draft")
-        ):
-            found += sources.passages_of("draft", "The last version", [earlier])
+        earlier = self._last_version(state["brief"])
+        known = {passage["text"] for passage in found}
+        found += [passage for passage in earlier.get("cited", []) if passage["text"] not in known]
+        found += sources.passages_of("draft", "The last version", [earlier.get("text", "")])
         found += [*librarian.indexed(plan["file_searches"]), *librarian.web(plan["web_searches"])]
         passages = sources.keep(found, subject)
         if len(passages) < len(found):
@@ -129,25 +129,25 @@ class Steps:
         questions = []
         with _despite(run, "The Co-author asked no questions."):
             questions = CoAuthor(run).questions(state)
-        return {"questions": list(dict.fromkeys([*state["questions"], *questions]))}
+        # What the last version assumed must not pass into this one as known.
+        doubts = self._last_version(state["brief"]).get("doubts", [])
+        waiting = list(dict.fromkeys([*state["questions"], *doubts]))
+        return {"questions": waiting, "asked": [one for one in questions if one not in waiting]}
 
     def interview(self, state: State, run: Run) -> Update:
-        """Questions that the user has already passed over are not put to them again."""
-        passed = [one for one in state["questions"] if one in state["brief"]["missing"]]
-        new = [one for one in state["questions"] if one not in passed]
-        if not new or (reply := self._ask("To write this well, I need to know:", new)) is None:
+        if (reply := self._ask("To write this well, I need to know:", state["asked"])) is None:
             return {}
         remembered = self._remember(find_notes(reply["answer"]))
         told = {"remembered": remembered, "preferences": self._preferences()}
-        return told | {"questions": passed, "answers": [reply]}
+        return told | {"asked": [], "answers": [reply]}
 
     def answer(self, state: State, run: Run) -> Update:
-        question, *rest = state["questions"]
+        question, *rest = [*state["questions"], *state["asked"]]
         self._host.progress(f"Answering: {question}", 0.26)
         answer = Answer(question=question, answer="", basis="open")
         with _despite(run, "A question was left open."):
             answer = Answerer(run).answer(state, question)
-        return {"questions": rest, "answers": [answer]}
+        return {"questions": rest, "asked": [], "answers": [answer]}
 
     def outline(self, state: State, run: Run) -> Update:
         self._show(OUTLINE, 0.3)
@@ -169,7 +169,10 @@ class Steps:
             f"Writing: {section['heading']}", _fraction(done, place / len(sections))
         )
         changes = _changes(state["rounds"][-1], sections, place) if done else []
-        with _despite(run, ""):  # The check that follows finds the section empty.
+        # The check that follows finds a section that stayed empty.
+        with _despite(
+            run, "A section was not rewritten." if section["text"] else "", bool(section["text"])
+        ):
             text, whole = CoAuthor(run).section(state, place, changes)
             if not whole:
                 run.notice(
@@ -184,7 +187,7 @@ class Steps:
         self._show(REVIEW if number == 1 else _review(number), _fraction(number - 1, 1))
         this = Round(sections=sections, score=None, problems=validate(state), feedback=[])
         if any(section["text"] for section in sections):
-            with _despite(run, f"The draft of round {number} was not scored."):
+            with _despite(run, f"The draft of round {number} was not scored.", drafted=True):
                 score, this["feedback"] = Reviewer(run).review(state, this["problems"])
                 this["score"] = min(score, PASS_MARK - 1) if this["problems"] else score
         log.info("Reviewed", round=number, score=this["score"], faults=len(this["problems"]))
@@ -222,7 +225,7 @@ class Steps:
             "sources": assembly.sources(),
         }
         headings = [section["heading"] for section in best["sections"]]
-        self._keep_task(state, outline=headings, draft=report["markdown"], score=best["score"])
+        self._keep_task(state, outline=headings, version=assembly.version(), score=best["score"])
         wrote = f"Wrote {brief['title']} ({brief['filename']}): {'; '.join(headings)}."
         self._memory.add_turn(self._session, "assistant", wrote, f"{self._host.id} result")
         return {"content": rendering.content, "report": report}
@@ -293,9 +296,12 @@ class Steps:
     def _keep_task(self, state: State, **progress: object) -> None:
         brief = state["brief"]
         task = {"title": brief["title"], "request": state["request"], "answers": state["answers"]}
-        earlier = self._memory.working(self._session).get("draft") if brief["revises"] else None
-        kept = {"requirements": brief["requirements"], "draft": earlier}
+        kept = {"requirements": brief["requirements"], "version": self._last_version(brief)}
         self._memory.set_working(self._session, task | kept | progress)
+
+    def _last_version(self, brief: Brief) -> dict[str, Any]:
+        """Of the document that is being revised: its text, its sources and its assumptions."""
+        return self._memory.working(self._session).get("version", {}) if brief["revises"] else {}
 
     def _lay_out(self, state: State, rounds: int = 1) -> None:
         again = [step for n in range(2, rounds + 1) for step in (_rewrite(n), _review(n))]
@@ -337,12 +343,12 @@ def _changes(last: Round, sections: list[Section], place: int) -> list[str]:
 
 
 @contextlib.contextmanager
-def _despite(run: Run, consequence: str) -> Iterator[None]:
-    """Go on after one bad reply. An endpoint that cannot be used ends the work."""
+def _despite(run: Run, consequence: str, drafted: bool = False) -> Iterator[None]:
+    """Go on after a bad reply. A lost endpoint ends the work, unless a draft can be delivered."""
     try:
         yield
-    except (Unavailable, Transient, Rejected):
-        raise
     except ModelError as error:
+        if isinstance(error, Unavailable | Transient | Rejected) and not drafted:
+            raise
         if consequence:
             run.notice(f"{consequence} {error.cause}")

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel
 
 from agents.authoring import sources
-from agents.authoring.model import Answer, Brief, Passage, Plan, Problem, Section, State
+from agents.authoring.model import Answer, Brief, Plan, Problem, Section, State
 from agents.authoring.validation import numbers_in
 from agents.base import Agent
 from agents.quotes import fence, find_quote, sentence_around
 from core.notes import LONGEST, Note, sentences
 from prompts import load_prompt
 from services.library import safe_name
-from services.model import ModelError
+from services.model import Model, ModelError
+from services.model.errors import TimedOut
 from services.model.replies import Reply
 
 QUESTIONS = 4
@@ -22,6 +24,7 @@ SECTIONS = 14
 SEARCHES = 3
 PICTURES = 4
 LONGEST_REVIEWED = 60_000
+HURRIED_TOKENS = 500
 
 Entries = list[tuple[str, str]]
 _TASK = re.compile(
@@ -161,7 +164,13 @@ class CoAuthor(Agent):
         if changes:
             entries += [("your last draft", section["text"]), *(("change", one) for one in changes)]
         entries.append(("write this section", f"{section['heading']}: {section['purpose']}"))
-        return self.run.model.write(load_prompt("coauthor_section"), fence(entries), self.log)
+        request = load_prompt("coauthor_section"), fence(entries), self.log
+        try:
+            return self.run.model.write(*request)
+        except TimedOut:  # A small model may repeat itself without end. A part is better than none.
+            settings = self.run.settings
+            tokens = min(settings.max_output_tokens, HURRIED_TOKENS)
+            return Model(replace(settings, max_output_tokens=tokens)).write(*request)
 
     def _stage(self, stage: str, material: str, shape: type[Reply]) -> Reply:
         return self.run.model.ask(load_prompt(f"coauthor_{stage}"), material, shape, self.log)
@@ -171,13 +180,15 @@ class Answerer(Agent):
     name = "Answerer"
 
     def answer(self, state: State, question: str) -> Answer:
-        """An answer is an assumption unless its quote, and its every number, is in a passage."""
+        """An answer is an assumption unless its quote, and its every number, is in its source."""
         entries = [*_evidence(state, question), *_commission(state), ("question", question)]
         reply = self.ask(fence(entries), _Answer)
         answer = _line(reply.answer, 600)
-        named = sorted(state["passages"], key=lambda one: one["id"] != reply.source.strip("[] "))
-        proof = next((one for one in named[:1] if _supports(one, reply.quote, answer)), None)
-        basis = "open" if not answer else proof["id"] if proof else "assumed"
+        texts = {one["id"]: one["text"] for one in state["passages"] if one["origin"] != "draft"}
+        source = reply.source.strip("[] ")
+        claims = {source: texts.get(source, ""), "user": state["request"]}
+        proven = (basis for basis, text in claims.items() if _supports(text, reply.quote, answer))
+        basis = next(proven, "assumed") if answer else "open"
         return Answer(question=question, answer=answer, basis=basis)
 
 
@@ -215,9 +226,9 @@ def describe(problem: Problem) -> str:
     return f"{problem['section']}: {problem['text']}" if problem["section"] else problem["text"]
 
 
-def _supports(passage: Passage, quote: str, answer: str) -> bool:
-    quoted = len(quote.strip()) >= 8 and find_quote(quote, passage["text"]) is not None
-    return quoted and numbers_in(answer).keys() <= numbers_in(passage["text"]).keys()
+def _supports(text: str, quote: str, answer: str) -> bool:
+    quoted = len(quote.strip()) >= 8 and find_quote(quote, text) is not None
+    return quoted and numbers_in(answer).keys() <= numbers_in(text).keys()
 
 
 def _commission(state: State) -> Entries:

@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from agents.authoring import sources
 from agents.authoring.model import Problem, Section, State
+from core.notes import sentences
 from core.word import blocks as b
 from core.word.markdown import parse_fragment
 from utils.errors import SpecdeskError
 
 FEWEST_WORDS = 3
+SHORTEST_REPEAT = 70
+"""Characters. A short sentence may well recur, as in the items of a list."""
 _PLACEHOLDER = re.compile(
     r"\b(?:TBD|TBC|TODO|FIXME|X{3,})\b|\{\{[^{}]*\}\}|(?i:\blorem ipsum\b)|\[(?:\.{3}|…|X+|_+)\]"
     r"|(?i:[\[<](?:(?:insert|add|enter|your|describe|placeholder|to be)\b[^\]>]{0,80}"
@@ -20,6 +23,7 @@ _WANTS_TABLE = re.compile(
 )
 _NO_TABLE = re.compile(r"(?i)\b(no|without|not|never|don't) (\w+ ){0,2}tables?\b")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?")
+_ECHO = re.compile(r"(?m)^ ?(write this section|other section|your last draft|S\d+): ")
 _FENCE = re.compile(r"(?m)^ {0,3}(```|~~~)")
 
 
@@ -54,9 +58,10 @@ def validate(state: State) -> list[Problem]:
         else:
             faults = [*_incomplete(section), *_headings(blocks), *_tables(blocks)]
         for text in _prose(blocks):
-            if len(text) > 80 and text in seen:
-                faults.append(f'It repeats "{text[:50]}...".')
-            seen.add(text)
+            for sentence in sentences(text):
+                if len(sentence) >= SHORTEST_REPEAT and sentence in seen and " | " not in text:
+                    faults.append(f'It repeats "{sentence[:50]}...".')
+                seen.add(sentence)
             faults += [f'Replace the placeholder "{one}".' for one in _PLACEHOLDER.findall(text)]
         unknown = [one for one in sources.cited_ids(section["text"]) if one not in known]
         faults += [f"It cites {one}, which is not among the sources." for one in unknown]
@@ -90,6 +95,8 @@ def _incomplete(section: Section) -> Iterator[str]:
     words = re.findall(r"[\u2e80-\ud7af]|\w+", section["text"])
     if len(words) < FEWEST_WORDS:
         yield "It is empty."
+    if _ECHO.search(section["text"]):
+        yield "It copies what the writer was told, instead of saying it to the reader."
     if len(_FENCE.findall(section["text"])) % 2:
         yield "A code block is never closed."
     last = parse_fragment(section["text"]).blocks[-1:]
@@ -131,4 +138,4 @@ def _prose(blocks: Sequence[b.Block]) -> Iterator[str]:
         if isinstance(block, b.Paragraph | b.Heading):
             yield "".join(span.text for span in b.spans(block.text) if not span.code)
         elif isinstance(block, b.Table):
-            yield " | ".join(b.plain(cell) for row in (block.header, *block.rows) for cell in row)
+            yield from (" | ".join(map(b.plain, row)) for row in (block.header, *block.rows))

@@ -3,6 +3,7 @@
 import contextlib
 import threading
 import time
+from functools import cached_property
 from typing import TYPE_CHECKING, Annotated
 
 from fastmcp import FastMCP
@@ -25,23 +26,29 @@ Wait = Annotated[float, Field(ge=0, le=100, description="How long to wait for th
 
 
 class _Queue:
-    """The workers start with the first job, so that editing pays nothing for them."""
+    """Workers start only for a job that nobody else would run, so editing pays nothing for them."""
 
     def __init__(self, store: Store, settings: Settings, closing: contextlib.ExitStack) -> None:
         self._store, self._settings, self._closing = store, settings, closing
-        self._jobs: JobService | None = None
+        self._serving = False
         self._lock = threading.Lock()
 
-    def open(self) -> "JobService":
+    @cached_property
+    def jobs(self) -> "JobService":
         from app.jobs.service import JobService
         from utils.hosting import load_hosting
 
+        return JobService(self._store, load_hosting(), lambda: self._settings)
+
+    def serve_if_unserved(self) -> None:
         with self._lock:
-            if self._jobs is None:
-                jobs = JobService(self._store, load_hosting(), lambda: self._settings)
-                self._closing.enter_context(jobs.running())
-                self._jobs = jobs
-            return self._jobs
+            if (
+                not self._serving
+                and self._settings.endpoint
+                and not self._store.queue.load().workers
+            ):
+                self._closing.enter_context(self.jobs.running())
+                self._serving = True
 
 
 def build_whole_server(settings: Settings, store: Store, closing: contextlib.ExitStack) -> FastMCP:
@@ -51,12 +58,14 @@ def build_whole_server(settings: Settings, store: Store, closing: contextlib.Exi
 
     def outcome(job_id: str, seconds: float) -> Result:
         deadline = time.monotonic() + seconds
-        for job in queue.open().follow(owner_id(), job_id):
+        for job in queue.jobs.follow(owner_id(), job_id):
             if job.status == "completed" and job.kind == "document":
                 library = Library(settings.home, job.owner_id)
                 name = file_document(store, library, job)
                 filed = {"filename": name, "path": str(library.folder / name)}
                 return (job.result or {}) | {"job_id": job.id, "status": job.status} | filed
+            if job.status in ("queued", "running"):
+                queue.serve_if_unserved()
             if time.monotonic() >= deadline:
                 break
         told = {"current_step": job.current_step, "question": job.question, "error": job.error}
@@ -94,7 +103,7 @@ def build_whole_server(settings: Settings, store: Store, closing: contextlib.Exi
             for name in sources or []
         ]
         options = {"web": web, "unattended": unattended, "session": session_id}
-        job = queue.open().submit(owner, "document", request=request, files=files, options=options)
+        job = queue.jobs.submit(owner, "document", request=request, files=files, options=options)
         return outcome(job.id, wait_seconds)
 
     @tool(server, ADDS)
@@ -106,7 +115,7 @@ def build_whole_server(settings: Settings, store: Store, closing: contextlib.Exi
         """How a job of create_document_with_agents stands. When it is completed, the result has
         the document's `path` and its `score`."""
         if answer is not None:
-            queue.open().answer(owner_id(), job_id, answer)
+            queue.jobs.answer(owner_id(), job_id, answer)
         return outcome(job_id, wait_seconds)
 
     return server

@@ -11,6 +11,7 @@ from core.word.ooxml import (
     w,
 )
 from core.word.paging import paginate
+from core.word.reading import Reading
 from core.word.text import blocks_of, text_of
 from core.word.writer import Writer
 
@@ -36,24 +37,41 @@ def headings(writer: Writer) -> list[tuple[Element, int]]:
     ]
 
 
-def fill(writer: Writer) -> None:
-    """Bring a table that we made up to date. Another program's is left to that program."""
+def fill(writer: Writer) -> int | None:
+    """Bring a table that we made up to date, and return the document's count of pages.
+
+    Another program's table is left to that program.
+    """
     found = select(writer.package.body, OURS)
     listed = headings(writer) if found else []
     if not listed or select(found[0], ".//w:commentReference | .//w:ins | .//w:del"):
-        return
+        return None
     table = found[0]
-    entries = [_entry(writer, heading, level) for heading, level in listed]
+    labels = _labels(writer) if any(_is_numbered(writer, one) for one, _ in listed) else {}
+    entries = [_entry(writer, one, level, labels.get(one, "")) for one, level in listed]
     entries[0][1:1] = field_start(f'TOC \\o "1-{DEPTH}" \\h \\z \\u')
     table[1:] = [*entries, paragraph(writer.styles["Table Gap"], [field_mark("end")])]
-    pages, _ = paginate(writer.package, writer.styles)
+    pages, count = paginate(writer.package, writer.styles)
     for entry, (heading, _) in zip(entries, listed, strict=True):
         select(entry, "w:hyperlink/w:r/w:t")[-1].text = str(pages[heading])
+    return count
 
 
-def _entry(writer: Writer, heading: Element, level: int) -> Element:
+def _is_numbered(writer: Writer, heading: Element) -> bool:
+    return writer.styles.lookup(heading, "pPr/numPr/numId") not in (None, "0")
+
+
+def _labels(writer: Writer) -> dict[Element, str]:
+    """The numbers that a template's styles give the paragraphs."""
+    saved = Reading(writer.package.save(), writer.package.name)
+    labels = {line.element: line.label for line in saved.lines()}
+    twins = zip(blocks_of(writer.package.body), blocks_of(saved.package.body), strict=True)
+    return {ours: labels.get(twin, "") for ours, twin in twins}
+
+
+def _entry(writer: Writer, heading: Element, level: int, label: str) -> Element:
     anchor = _bookmark(writer, heading)
-    words = writer.runs(" ".join(text_of(heading).split()) + "\t")
+    words = writer.runs(" ".join(f"{label} {text_of(heading)}".split()) + "\t")
     link = w("hyperlink", *words, *field(f"PAGEREF {anchor} \\h", 1), anchor=anchor)
     leader = w("tabs", w("tab", val="right", leader="dot", pos=writer.sheet.width))
     return paragraph(writer.styles[f"toc {level}"], [link], leader)

@@ -12,7 +12,13 @@ from core.word.ooxml import Element, W, name_of, paragraph, run, select, value, 
 from core.word.reading import Line, Reading
 from core.word.removal import remove
 from core.word.render import title_block
-from core.word.replace import Reviser, isolate, pattern_for, replace_everywhere
+from core.word.replace import (
+    Reviser,
+    isolate,
+    pattern_for,
+    renumber_split_revisions,
+    replace_everywhere,
+)
 from core.word.sheet import Sheet
 from core.word.text import is_fallback, pieces_of, runs_of, shown_by
 from core.word.writer import Writer
@@ -130,6 +136,7 @@ class Editor:
             raise self._not_found(about, len(places))
         element, found = places[occurrence - 1]
         runs = isolate(element, *found.span())
+        renumber_split_revisions(self._package, element)
         first, last = (_outside_revision(one) for one in (runs[0], runs[-1]))
         style = self._styles["annotation text"]
         lines = [paragraph(style, [run(line)]) for line in text.splitlines() or [""]]

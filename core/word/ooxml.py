@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import TypeAlias
 
 from lxml import etree
@@ -43,7 +44,12 @@ def parse(content: bytes | str) -> Element:
 
 
 def select(element: Element, path: str) -> list[Element]:
-    return element.xpath(path, namespaces=NAMESPACES)
+    return _compiled(path)(element)
+
+
+@cache
+def _compiled(path: str) -> etree.XPath:
+    return etree.XPath(path, namespaces=NAMESPACES)
 
 
 def value(element: Element | None, path: str, attribute: str = "val") -> str | None:

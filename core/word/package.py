@@ -33,6 +33,7 @@ class Package:
         self._trees: dict[str, tuple[Element, bytes]] = {}
         """Each part that was parsed, and what it would have saved as then."""
         self._last_id: int | None = None
+        self._relation_ids: dict[str, set[str]] = {}
 
     @classmethod
     def open(cls, content: bytes, name: str) -> "Package":
@@ -155,10 +156,13 @@ class Package:
             listing, f'<Relationships xmlns="{_PACKAGE}relationships"/>'.encode()
         )
         root = self.xml(listing)
-        taken = {relation.get("Id") for relation in root}
+        if listing not in self._relation_ids:
+            self._relation_ids[listing] = {relation.get("Id") for relation in root}
+        taken = self._relation_ids[listing]
         identifier = next(
-            f"rId{n}" for n in itertools.count(len(root) + 1) if f"rId{n}" not in taken
+            f"rId{n}" for n in itertools.count(len(taken) + 1) if f"rId{n}" not in taken
         )
+        taken.add(identifier)
         family = f"{_PACKAGE}relationships" if "/" in kind else NAMESPACES["r"]
         relation = etree.SubElement(
             root, f"{{{_PACKAGE}relationships}}Relationship", Id=identifier, Type=f"{family}/{kind}"

@@ -55,8 +55,7 @@ def render(
     package.body[position : position + 1] = body
     if _wants_contents(writer, manuscript):
         body[0].addprevious(contents.frame(writer))
-        contents.fill(writer)
-    _furnish(writer, manuscript)
+    _furnish(writer, manuscript, contents.fill(writer) or paginate(package, writer.styles)[1])
     _describe(package, manuscript.title, values.get("author") or values.get("from", ""))
     return Rendering(package.save(), [*manuscript.notices, *notices])
 
@@ -103,7 +102,7 @@ def _wants_contents(writer: Writer, manuscript: b.Manuscript) -> bool:
     return count >= 6 or (count >= 3 and paginate(writer.package, writer.styles)[1] > 1)
 
 
-def _furnish(writer: Writer, manuscript: b.Manuscript) -> None:
+def _furnish(writer: Writer, manuscript: b.Manuscript, pages: int) -> None:
     """Headers and footers, where a template has none of its own."""
     package, styles = writer.package, writer.styles
     section = package.body[-1]
@@ -123,7 +122,6 @@ def _furnish(writer: Writer, manuscript: b.Manuscript) -> None:
         section.insert(0, reference)
 
     if not has_footer:
-        pages = paginate(package, styles)[1]
         for page in ("default", "first") if select(section, "w:titlePg") else ("default",):
             numbers = [run("\tPage "), *field("PAGE", 1), run(" of "), *field("NUMPAGES", pages)]
             cleared = (

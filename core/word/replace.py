@@ -45,11 +45,14 @@ def replace_everywhere(
         for paragraph in list(package.xml(part).iter(W + "p")):
             text = "".join(piece.text for piece in pieces_of(paragraph))
             matches = list(pattern.finditer(text))
+            if not matches:
+                continue
             for match in reversed(matches):
                 head, tail = _shared_ends(match[0], new)
                 start, end = match.start() + head, match.end() - tail
                 _replace(paragraph, start, end, new[head : len(new) - tail], head > 0, reviser)
-            if matches and not is_fallback(paragraph) and not select(paragraph, _IN_CONTENTS):
+            renumber_split_revisions(package, paragraph)
+            if not is_fallback(paragraph) and not select(paragraph, _IN_CONTENTS):
                 count += len(matches)
     return count
 
@@ -82,11 +85,17 @@ def _split_before(element: Element) -> None:
 
 
 def _like(run: Element) -> Element:
-    """An empty run in the same formatting, but for a tracked change of it, whose id is unique."""
-    made = w("r", *map(copy.deepcopy, run.findall(W + "rPr")))
-    for change in select(made, "w:rPr/w:rPrChange"):
-        change.getparent().remove(change)
-    return made
+    """An empty run in the same formatting."""
+    return w("r", *map(copy.deepcopy, run.findall(W + "rPr")))
+
+
+def renumber_split_revisions(package: Package, paragraph: Element) -> None:
+    """Both halves of a run keep a tracked change of its formatting, but only one keeps the id."""
+    seen = set()
+    for change in paragraph.iter(W + "rPrChange"):
+        if change.get(W + "id") in seen:
+            change.set(W + "id", str(package.new_id()))
+        seen.add(change.get(W + "id"))
 
 
 def _shared_ends(old: str, new: str) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
-from core.word.ooxml import Element, W, parse, value
+from core.word.ooxml import Element, W, parse, value, w
 from core.word.package import Package
 
 ACCENT = "1F4E79"
@@ -21,6 +21,18 @@ def _house() -> Element:
 
 def install_house_styles(package: Package) -> None:
     package.add_companion("styles", copy.deepcopy(_house()))
+    theme, part = files(__package__).joinpath("theme.xml").read_bytes(), "word/theme/theme1.xml"
+    package.add(part, theme, "application/vnd.openxmlformats-officedocument.theme+xml")
+    package.relate(package.main, "theme", part)
+    # By these, a computer that lacks a font chooses its like.
+    fonts = (
+        w("font", w("family", val=family), w("pitch", val=pitch), name=name)
+        for name, family, pitch in (
+            ("Calibri", "swiss", "variable"),
+            ("Consolas", "modern", "fixed"),
+        )
+    )
+    package.add_companion("fontTable", w("fonts", *fonts))
 
 
 class Styles:
@@ -30,6 +42,7 @@ class Styles:
         self._package = package
         self._root = package.existing("styles")
         self._by_name = _by_name(self._root)
+        self._inherited: dict[tuple[str | None, str, str], str | None] = {}
         self._by_id = {style.get(W + "styleId"): style for style in self._root.iter(W + "style")}
         self._default = next(
             (
@@ -55,13 +68,18 @@ class Styles:
 
     def lookup(self, element: Element, path: str, attribute: str = "val") -> str | None:
         """A paragraph's property, its own or inherited. A switch that is merely present is 1."""
-        steps = W + path.replace("/", "/" + W)
-        for source in (element, *self._lineage(value(element, "pPr/pStyle") or self._default)):
-            if (found := source.find(steps)) is not None:
-                given = found.get(W + attribute, "1" if attribute == "val" else None)
-                if given is not None:
-                    return given
-        return value(self._root, f"docDefaults/{path[:3]}Default/{path}", attribute)
+        properties = next(element.iterchildren(W + "pPr"), ())
+        own = {child.tag: child for child in properties}
+        steps = path.split("/")
+        may_be_own = steps[0] == "pPr" and W + steps[1] in own
+        if may_be_own and (given := _given(element, path, attribute)) is not None:
+            return given
+        style = own[W + "pStyle"].get(W + "val") if W + "pStyle" in own else self._default
+        if (key := (style, path, attribute)) not in self._inherited:
+            found = (_given(source, path, attribute) for source in self._lineage(style))
+            usual = value(self._root, f"docDefaults/{steps[0]}Default/{path}", attribute)
+            self._inherited[key] = next((one for one in found if one is not None), usual)
+        return self._inherited[key]
 
     def is_on(self, element: Element, path: str) -> bool:
         return self.lookup(element, path) not in (None, "0", "false", "off")
@@ -115,6 +133,11 @@ class Styles:
             return ACCENT
         red, green, blue = bytes.fromhex(colour)
         return colour if 0.3 * red + 0.59 * green + 0.11 * blue <= LIGHTEST_ACCENT else ACCENT
+
+
+def _given(source: Element, path: str, attribute: str) -> str | None:
+    found = source.find(W + path.replace("/", "/" + W))
+    return None if found is None else found.get(W + attribute, "1" if attribute == "val" else None)
 
 
 def _by_name(root: Element) -> dict[str, Element]:

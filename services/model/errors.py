@@ -7,6 +7,10 @@ class ModelError(SpecdeskError):
     """This request gave no usable answer. Another one may."""
 
 
+class TimedOut(ModelError):
+    """The answer took too long. A shorter one may not."""
+
+
 class Unavailable(ModelError):
     """No request can succeed until the user changes something."""
 

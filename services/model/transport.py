@@ -12,7 +12,7 @@ from typing import Any
 
 import openai
 
-from services.model.errors import ModelError, Rejected, Transient, Unavailable
+from services.model.errors import ModelError, Rejected, TimedOut, Transient, Unavailable
 from utils.logs import redact
 from utils.settings import Endpoint
 
@@ -71,7 +71,7 @@ def _explained(endpoint: Endpoint) -> Iterator[None]:
     except ModelError:
         raise
     except (TimeoutError, openai.APITimeoutError) as error:
-        raise ModelError(
+        raise TimedOut(
             f"{endpoint.host} did not answer in time.",
             "Try again, or raise SPECDESK_MODEL_TIMEOUT and SPECDESK_MODEL_TIME_LIMIT.",
         ) from error

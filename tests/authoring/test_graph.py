@@ -7,7 +7,7 @@ from agents.executor import AgentExecutor
 from app.cli import main
 from services.store.memory import Memory
 from tests.authoring.team import USUAL, Team, heading_of
-from tests.model_server import says, status
+from tests.model_server import says, slow, status
 from tests.word.papers import find, lines, opened, picture
 from utils.errors import SpecdeskError
 
@@ -119,6 +119,11 @@ def test_after_three_low_scores_the_best_draft_is_kept_with_its_score(write, mod
         ("The loads are these:", "mid-sentence"),
         ("It is large enough [S9].", "S9"),
         ("No.", "empty"),
+        ("write this section: Summary", "copies"),
+        (
+            "The lead boiler modulates to hold the supply temperature at its set point. " * 2,
+            "repeats",
+        ),
     ],
 )
 def test_a_fault_that_code_finds_fails_the_draft_whatever_the_reviewer_says(
@@ -267,11 +272,40 @@ def test_only_the_users_own_words_are_remembered(write, model_server, store):
     assert "on oil" not in team.told("section")[-1]
 
 
-def test_a_follow_up_revises_the_sessions_last_document(write, model_server):
+def test_a_revision_has_the_last_version_with_its_sources_and_its_doubts(
+    write, model_server, tmp_path
+):
+    (notes := tmp_path / "notes.txt").write_text("The plant load is 410 kW.")
     team = Team(
-        model_server, structure=[USUAL["structure"], USUAL["structure"] | {"revises": True}]
+        model_server,
+        structure=[USUAL["structure"], USUAL["structure"] | {"revises": True}],
+        questions=[{"questions": ["Fuel?", "Owner?"]}, {"questions": []}],
+        answer=[
+            {"answer": "Gas."},
+            {"answer": "The county."},
+            {"source": "request", "quote": "The fuel is oil", "answer": "Oil."},
+            {"source": "S2", "quote": "for the county", "answer": "The county."},
+        ],
+        section="It gives 410 kW for the county [S1].",
     )
-    write()
-    write("Make it shorter.")
+    write(files=[notes])
+    revised = write("Make it shorter. The fuel is oil.", ask=pytest.fail)
     assert f"earlier, user: {REQUEST}" in team.told("structure")[1]
-    assert "This is about the capacity." in team.told("outline")[1]
+    assert "It gives 410 kW for the county." in team.told("outline")[1]
+    assert revised.sources[0]["source"] == "notes.txt"
+    assert revised.assumptions == ["Owner? The county."]
+
+
+def test_an_endpoint_lost_after_the_first_draft_does_not_lose_that_draft(write, model_server):
+    gone = status(401)
+    Team(model_server, section=[USUAL["section"]] * 2 + [gone], review=[scored(5), gone])
+    written = write()
+    assert (written.score, written.scores) == (5, [5, None])
+    assert "did not accept the key" in written.notices[0]
+
+
+def test_a_section_that_takes_too_long_is_asked_for_again_in_fewer_tokens(model_server):
+    Team(model_server, section=[slow(says("Late."), delay=60), USUAL["section"]])
+    with AgentExecutor(model_server.settings(model_timeout=4)) as executor:
+        assert executor.write(REQUEST).scores == [8]
+    assert [r.body["max_completion_tokens"] for r in model_server.requests].count(500) == 1

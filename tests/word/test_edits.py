@@ -248,3 +248,9 @@ def test_a_file_with_entities_is_refused():
     package.add("word/document.xml", xml.encode(), "application/xml")
     with pytest.raises(SpecdeskError, match="damaged"):
         Reading(package.save(), "a.docx")
+
+
+def test_a_tracked_change_of_formatting_survives_on_both_sides_of_a_replacement():
+    change = '<w:b/><w:rPrChange w:id="1" w:author="Al"><w:rPr/></w:rPrChange>'
+    after = edit(with_xml(p(r("one two three", change))), "search_replace", "two", "2")
+    assert len(set(find(after, "//w:rPrChange/@w:id"))) == len(find(after, "//w:r")) == 3

@@ -249,3 +249,11 @@ def test_libreoffice_finds_the_headings_on_the_pages_that_the_contents_give(tmp_
     # Without Calibri or its twin Carlito, lines break elsewhere.
     assert all(abs(ours - theirs) <= 1 for ours, theirs in zip(stated, actual, strict=True))
     assert f"Page {len(texts)} of {len(texts)}" in texts[-1]
+
+
+def test_the_contents_carry_the_numbers_that_a_template_gives_its_headings():
+    document = docx.Document()
+    numbered = document.styles["List Number"].element.pPr.numPr
+    document.styles["Heading 1"].element.pPr._insert_numPr(numbered)
+    content = made("[TOC]\n# Scope\n# Cost", saved(document))
+    assert find(content, "//w:sdt//w:hyperlink/w:r[1]/w:t/text()") == ["1. Scope", "2. Cost"]
