@@ -23,7 +23,8 @@ OURS = f"w:sdt[w:sdtPr/w:tag/@w:val='{TAG}']/w:sdtContent"
 def frame(writer: Writer) -> Element:
     """An empty table, as the content control that Word offers to update."""
     gallery = w("docPartObj", w("docPartGallery", val="Table of Contents"), w("docPartUnique"))
-    heading = writer.paragraph("TOC Heading", "Contents")
+    unnumbered = w("numPr", w("numId", val=0))  # the style is often based on Heading 1
+    heading = writer.paragraph("TOC Heading", "Contents", unnumbered)
     return w("sdt", w("sdtPr", w("tag", val=TAG), gallery), w("sdtContent", heading))
 
 

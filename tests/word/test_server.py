@@ -1,9 +1,10 @@
+import asyncio
 import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from fastmcp import Client
 
 from mcp_servers.word import build_server
 from services.library import Library, safe_name, set_firm_template
@@ -95,7 +96,7 @@ def test_only_the_latest_changes_are_kept(specdesk_home, monkeypatch):
     assert (library.read("a"), library.last_action("a")) == (b"0++", None)
 
 
-def test_edits_from_threads_and_processes_at_once_lose_nothing(call, memo, tmp_path):
+def test_edits_from_threads_and_processes_at_once_lose_nothing(memo, tmp_path):
     (tmp_path / "appender.py").write_text(
         "import sys\nfrom pathlib import Path\nfrom core.word import blocks, edits\n"
         "from services.library import Library\n"
@@ -106,10 +107,13 @@ def test_edits_from_threads_and_processes_at_once_lose_nothing(call, memo, tmp_p
     )
     home, path = str(memo.parents[2]), {"PYTHONPATH": str(tmp_path)}
     others = [start_module("appender", home, name, environment=path) for name in "ab"]
-    with ThreadPoolExecutor(4) as pool:
-        list(
-            pool.map(lambda n: call("update_document", filename="memo", content=f"c{n}"), range(8))
-        )
+
+    async def append_together():
+        async with Client(build_server(memo.parents[2])) as client:
+            edits = ({"filename": "memo", "content": f"c{n}"} for n in range(8))
+            await asyncio.gather(*(client.call_tool("update_document", one) for one in edits))
+
+    asyncio.run(append_together())
     assert [process.wait(120) for process in others] == [0, 0]
     added = sorted(text for _, text in lines(memo.read_bytes())[2:])
     assert added == [f"{name}{n}" for name in "abc" for n in range(8)]
