@@ -182,7 +182,11 @@ def _piece(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure]:
 def _unpack(path: Path, text: str, vocabulary: Vocabulary) -> list[tuple[Path, str]]:
     """Pair each part of a packed cell with its part of the label."""
     sides = _BY.split(text)
-    if 2 <= len(sides) <= 3 and all(re.search(r"\d", side) for side in sides):
+    if (
+        2 <= len(sides) <= 3
+        and sides[0].count("(") == sides[0].count(")")
+        and all(re.search(r"\d", side) for side in sides)
+    ):
         return _unpack_sides(path, sides, vocabulary)
     if second := _bracketed_other(path, text, vocabulary):
         return second

@@ -58,6 +58,8 @@ class Meaning:
     limit_is_near: bool = False
     is_primary: bool = False
     """It is called rated, design or selected."""
+    is_echo: bool = False
+    """It is called requested or calculated."""
     named: bool = True
     """False when only the unit or a distant heading suggests the attribute."""
 
@@ -415,6 +417,7 @@ class Vocabulary:
             limit=next(limits, None),
             is_primary=bool(segments)
             and not self.lexicon.primary.isdisjoint(segments[worded].terms),
+            is_echo=bool(segments) and not self.lexicon.echoed.isdisjoint(segments[worded].terms),
             limit_is_near=bool(segments)
             and not {"minimum", "maximum"}.isdisjoint(segments[worded].terms),
         )

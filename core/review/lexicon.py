@@ -92,9 +92,9 @@ class Lexicon:
             for word, variants in data["synonyms"].items()
             for variant in alternatives(variants)
         )
-        self.filler, self.soft, self.neutral, self.primary, self.secondary = (
+        self.filler, self.soft, self.neutral, self.primary, self.secondary, self.echoed = (
             frozenset(map(self._stem, alternatives(data[key])))
-            for key in ("filler", "soft", "neutral", "primary", "secondary")
+            for key in ("filler", "soft", "neutral", "primary", "secondary", "echoed")
         )
         self.alike_labels = [
             [frozenset(self.content(label)) for label in self.phrases(listed)]

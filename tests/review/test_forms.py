@@ -1,9 +1,10 @@
 """Data sheets whose layout, not their words, says what a value belongs to."""
 
 import pymupdf
+import pytest
 
 from tests.review.builders import findings, pick, read, review
-from tests.review.samples import expect, judged, schedule_of, sheet_of
+from tests.review.samples import OPEN, expect, judged, schedule_of, sheet_of
 
 
 def drawn(tmp_path, texts, lines=()):
@@ -172,3 +173,31 @@ def test_branch_breakers_are_matched_by_circuit_number():
 
 def test_a_submittal_that_lists_no_breakers_proves_none():
     assert set(breaker_statuses("Bus: 225 A").values()) == {"not_shown"}
+
+
+@pytest.mark.parametrize(
+    ("equipment", "columns", "line"),
+    [
+        ("chiller", "MAX PD (FT) = 12", "Strainer pressure drop: 3 ft"),
+        ("pump", "HEAD FT = 80", "Head at end of curve: 80 ft"),
+        ("pump", "GPM = 300", "Flow at BEP: 300 gpm"),
+        ("water heater", "RECOVERY GPH = 200", "Recovery at 40F rise: 450 gph"),
+        ("cooling tower", "FAN HP = 20", "Pump motor: 5 hp"),
+        ("cooling tower", "GPM = 900", "Maximum flow: 910 gpm"),
+        ("split system", "HEATING BTUH @ 5F = 20000", "Heating capacity: 21,000 Btu/h"),
+        ("expansion tank", "VOLUME = 30 GAL", "System volume: 100 gal"),
+        ("exhaust fan", "WEIGHT = 90", "Weight w/o accessories: 60 lb"),
+    ],
+)
+def test_a_figure_of_something_near_at_hand_proves_nothing(equipment, columns, line):
+    expect(judged(columns, line, equipment=equipment), OPEN)
+
+
+def test_what_the_unit_does_outweighs_what_was_asked_of_it():
+    lines = "Requested airflow: 1,500 cfm; Airflow: 1,300 cfm"
+    expect(judged("CFM = 1500", lines, equipment="exhaust fan"), "deviates")
+
+
+def test_available_static_pressure_is_no_option():
+    line = "Available external static pressure: 1.2 in. w.g."
+    expect(judged("ESP = 1.0", line, equipment="air handling unit"), "complies")

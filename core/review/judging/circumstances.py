@@ -16,6 +16,7 @@ _RATING_POINTS = (47, 95)
 _MAINS_FREQUENCIES = (50, 60)
 # A row's first cells say which size, output or voltage it is for.
 _KEY_CELLS = 3
+_FROST = 18
 
 
 @dataclass(slots=True)
@@ -130,17 +131,33 @@ def fit_conditions(required: Measure, fit: Fit, dossier: Dossier, around: Circum
         elif alike and (condition.dimension != "length" or required.key == "sound"):
             fit.doubted(f"It is rated at {alike[0].text}, not at {condition.text}.")
             fit.score -= 1
+        elif required.key == "capacity" and _is_cold(condition):
+            fit.doubted(f"It is not said to be rated at {condition.text}.")
     asked = {condition.dimension for condition in required.meaning.conditions}
     for condition in stated:
         if condition.dimension in asked:
             continue
         if _is_octave(condition):
             return False
-        is_usual = any(map(condition.near, dossier.vocabulary.usual_conditions(required.key)))
-        fit.score += 1.5 if is_usual else _plausibility(condition, around)
+        usual = [
+            q
+            for q in dossier.vocabulary.usual_conditions(required.key)
+            if q.dimension == condition.dimension
+        ]
+        plausibility = _plausibility(condition, around)
+        if any(map(condition.near, usual)):
+            plausibility = 1.5
+        elif usual and plausibility <= 0:
+            fit.doubted(f"It is rated at {condition.text}, not at the usual {usual[0].text}.")
+        fit.score += plausibility
     fit.score += _row_agreement(required, fit, dossier, around)
     fit.score += _flow_agreement(required, fit.fact.statement, dossier, around)
     return True
+
+
+def _is_cold(condition: Quantity) -> bool:
+    """A heat pump's plain rating is at 47 °F, and says nothing of a frost."""
+    return condition.dimension == "temperature" and condition.in_base()[1] < _FROST
 
 
 def _is_octave(condition: Quantity) -> bool:

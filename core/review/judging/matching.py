@@ -4,11 +4,12 @@ from core.review.judging.arithmetic import MILD, rule_of
 from core.review.judging.circumstances import Circumstances, fit_conditions, fit_facets
 from core.review.judging.dossier import Dossier, Fact
 from core.review.judging.fits import Fit
-from core.review.judging.subjects import fit_subject
+from core.review.judging.subjects import fit_subject, own_parts
 from core.review.labels import Meaning, Vocabulary
 from core.review.measures import Measure
 
 _CONTROL_VOLTS = 50
+_MOVERS = frozenset({"fan", "pump", "compressor"})
 # They head what a unit tolerates, beside what it is rated for.
 _TOLERATED = frozenset({"rang", "limit", "utilizat", "toleranc"})
 # A column with this many attributes is the main data table, not a chart for one purpose.
@@ -70,8 +71,17 @@ def _fit_kind(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
     weighted = {"_weighted" in unit.hints for unit in (wanted.unit, found.unit) if unit}
     if printed and len(weighted) > 1:
         fit.doubted("One is A-weighted and the other is not.")
-    fit.score -= 1 if found.near_words & (vocabulary.lexicon.secondary - wanted.terms) else 0
-    fit.score += 0.5 if found.is_primary else 0
+    if aside := found.near_words & (vocabulary.lexicon.secondary - wanted.terms):
+        fit.score -= 1
+        if rule_of(required) == "within" or not aside.isdisjoint(vocabulary.content("unequipped")):
+            fit.doubted("It is not the figure at the duty point, or of the whole unit.")
+    mine, theirs = (own_parts(side, vocabulary) & _MOVERS for side in (wanted, found))
+    if mine and theirs and mine != theirs:
+        return False
+    is_limit = found.limit == "at_most" and found.limit_is_near and not wanted.limit
+    if is_limit and required.key in ("water_flow", "head") and rule_of(required) == "within":
+        fit.doubted("It is the most that the product allows, not its duty.")
+    fit.score += 0.5 if found.is_primary else -1 if found.is_echo else 0
     fit.score -= (
         0.6
         if found.limit == "at_most"
