@@ -20,7 +20,6 @@ from utils.errors import SpecdeskError
 from utils.hosting import Hosting, load_hosting
 from utils.settings import Settings, load_settings
 
-ABANDONED_SECONDS = 7 * 24 * 3600
 SCRATCH_SECONDS = 24 * 3600
 
 
@@ -73,6 +72,7 @@ def open_desk(login: bool = False) -> Iterator[Desk]:
         executor = stack.enter_context(AgentExecutor(settings))
         jobs = JobService(store, hosting, lambda: executor.settings)
         stack.enter_context(jobs.running())
+        _clear(folder)
         stack.enter_context(Routines()).repeat("clear old copies", 600, lambda: _clear(folder))
         yield Desk(executor, store, jobs, hosting, folder, login)
 
@@ -80,8 +80,6 @@ def open_desk(login: bool = False) -> Iterator[Desk]:
 def _new_folder(uploads: Path) -> "tempfile.TemporaryDirectory[str]":
     try:
         uploads.mkdir(parents=True, exist_ok=True)
-        # Closing the console window ends a desk before it can tidy up.
-        remove_older(uploads, "desk-*", ABANDONED_SECONDS)
         return tempfile.TemporaryDirectory(prefix="desk-", dir=uploads, ignore_cleanup_errors=True)
     except OSError as error:
         raise SpecdeskError(
@@ -91,5 +89,8 @@ def _new_folder(uploads: Path) -> "tempfile.TemporaryDirectory[str]":
 
 
 def _clear(folder: Path) -> None:
+    folder.mkdir(exist_ok=True)  # After a long sleep, another desk may have taken it for abandoned.
+    os.utime(folder)
     remove_older(folder, "users/*/*", SCRATCH_SECONDS)
-    os.utime(folder)  # A server may run for months, and is not abandoned.
+    # Closing the console window ends a desk before it can tidy up.
+    remove_older(folder.parent, "desk-*", SCRATCH_SECONDS)

@@ -89,13 +89,17 @@ def set_firm_template(home: Path, content: bytes | None) -> None:
     _store(home / _FIRM_TEMPLATE, content)
 
 
+def library_folder(home: Path, owner_id: str) -> Path:
+    return home / "documents" / owner_id
+
+
 class Library:
     """Safe between threads and processes: a change holds the library's lock."""
 
     def __init__(self, home: Path, owner_id: str) -> None:
         if not re.fullmatch(r"[\w-]{1,64}", owner_id, re.ASCII):
             raise SpecdeskError("The user's id is not valid.")
-        self.folder = home / "documents" / owner_id
+        self.folder = library_folder(home, owner_id)
         self._history = self.folder / ".history"
 
     def entries(self) -> list[Entry]:

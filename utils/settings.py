@@ -83,7 +83,7 @@ class Settings:
             return f"{status} {self.model_problem}".strip()
         model, host = self.endpoint.model, self.endpoint.host
         if self.endpoint.local:
-            return f"The model {model} runs on {here}. Specdesk sends nothing elsewhere."
+            return f"The model {model} runs on {here}. Documents stay there."
         plain = "" if self.endpoint.url.startswith("https:") else ", without encryption"
         return f"Passages of your documents leave {here} for {model} at {host}{plain}."
 

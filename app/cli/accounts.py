@@ -2,6 +2,7 @@
 
 import contextlib
 import getpass
+import shutil
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from datetime import datetime, timedelta
@@ -97,6 +98,8 @@ def _set_password(store: Store, args: Namespace) -> None:
 
 
 def _remove_user(store: Store, args: Namespace) -> None:
+    from services.library import library_folder
+
     found = store.accounts.named(args.user)
     if not args.yes:
         raise SpecdeskError(
@@ -107,6 +110,14 @@ def _remove_user(store: Store, args: Namespace) -> None:
     while jobs := store.jobs.recent(found.id):
         for job in jobs:
             store.jobs.delete(found.id, job.id)
+    documents = library_folder(load_settings().home, found.id)
+    try:
+        if documents.exists():
+            shutil.rmtree(documents)
+    except OSError as error:
+        raise SpecdeskError(
+            f"{documents} could not be deleted: {error.strerror}.", "Close its files, and repeat."
+        ) from error
     store.accounts.remove(found.id)
     say(f"Removed {found.name}.")
 

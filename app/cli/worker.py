@@ -1,9 +1,11 @@
 """`specdesk worker`"""
 
 import contextlib
+import signal
 from argparse import ArgumentParser
 from dataclasses import replace
 
+from app.cli.terminal import complain
 from utils.errors import SpecdeskError
 from utils.hosting import Hosting, load_hosting
 from utils.logs import Log, log_to_file
@@ -31,7 +33,7 @@ def _work(hosting: Hosting) -> int:
     from services.store import open_store
 
     broker = Broker(hosting.broker_url)
-    from celery import signals
+    from celery.worker import state
 
     # A folder of its own, since `adopt` replaces the families there with the app's.
     settings = load_settings()
@@ -51,24 +53,27 @@ def _work(hosting: Hosting) -> int:
         def run_jobs() -> None:
             own.drain()
 
-        @signals.worker_ready.connect(weak=False)
-        def announce(**_: object) -> None:
+        def ready(_: object) -> None:
             routines.repeat("announce the worker", pulse(hosting), own.announce)
             log.info("The worker is ready", worker=own.name, jobs_at_once=hosting.workers)
-            print(f"Worker {own.name} is ready, for {hosting.workers} jobs at once.", flush=True)
+            print(f"Worker {own.name} is ready. Jobs at once: {hosting.workers}.", flush=True)
 
-        @signals.worker_shutting_down.connect(weak=False)
-        def stop(how: str, **_: object) -> None:
-            own.stop(finish=how == "Warm")
+        def stop(*_: object) -> None:
+            first = state.should_stop is None
+            state.should_stop = 0  # Celery's loop leaves with this code, once its tasks have.
+            own.stop(finish=first)
+            if first:
+                complain("Stopping after the running jobs. Ctrl+C again hands them back at once.")
 
-        # Threads, as each only watches a process. Celery's usual pool forks, which Windows cannot.
-        consumer = broker.celery.Worker(
+        # Not Celery's `Worker`, whose answer to a second Ctrl+C needs a pool that forks.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, stop)
+        # Threads, as each only watches a process. Celery's usual pool cannot run on Windows.
+        consumer = broker.celery.WorkController(
             hostname=own.name,
             pool_cls="threads",
             concurrency=hosting.workers,
-            loglevel="WARNING",
-            quiet=True,
-            redirect_stdouts=False,
+            ready_callback=ready,
             without_gossip=True,
             without_mingle=True,
             without_heartbeat=True,

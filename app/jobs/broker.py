@@ -7,7 +7,7 @@ lost, late or delivered twice costs nothing, and Redis needs no persistence.
 from typing import Any
 
 from utils.database import CONNECT_SECONDS, missing_extra
-from utils.errors import Unavailable
+from utils.errors import SpecdeskError, Unavailable
 
 QUEUE = "specdesk"
 TASK = "specdesk.run_jobs"
@@ -25,7 +25,15 @@ class Broker:
             "socket_timeout": CONNECT_SECONDS,
             "socket_connect_timeout": CONNECT_SECONDS,
         }
-        self._redis = redis.Redis.from_url(url, **timeouts)
+        try:
+            self._redis = redis.Redis.from_url(url, **timeouts)
+        except ValueError:  # Its text may hold a part of the password.
+            raise SpecdeskError(
+                "SPECDESK_BROKER_URL cannot be parsed.",
+                "Check its port, and percent-encode any / ? # or @ in its password.",
+            ) from None
+        if url.startswith("rediss:") and "ssl_cert_reqs" not in url:  # Celery would check nothing.
+            url += f"{'&' if '?' in url else '?'}ssl_cert_reqs=required"
         self._failures = (redis.RedisError, OperationalError)
         self.celery = Celery("specdesk", broker=url, set_as_current=False)
         self.celery.conf.update(

@@ -148,14 +148,16 @@ class Worker:
     def _watch(self, claim: Claim, ended: Future[str]) -> None:
         """Keep the lease while the job runs. Returning before it has ended kills it."""
         queue, lease = self._store.queue, self._hosting.lease
-        begun = renewed = time.monotonic()
+        now = renewed = time.monotonic()
+        spent = 0.0
         while not wait([ended], WATCH_SECONDS).done:
-            now = time.monotonic()
+            before, now = now, time.monotonic()
+            spent += min(now - before, lease.total_seconds())  # A laptop's sleep is not the job's.
             if not self._keeping:
                 log.info("The worker is stopping, so the job goes back to the queue")
                 queue.release(claim)
                 return
-            if now - begun > self._hosting.job_seconds:
+            if spent > self._hosting.job_seconds:
                 error = f"The job was stopped at the limit of {self._hosting.job_seconds:,.0f} s."
                 log.error(error)
                 queue.fail(claim, f"{error} Give it less, or have SPECDESK_JOB_SECONDS raised.")

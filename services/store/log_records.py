@@ -103,11 +103,14 @@ class LogRecords:
         return max(filter(None, ids), default=0)
 
     def prune(self) -> None:
-        jobless = ~sa.exists().where(jobs.c.id == log_records.c.job_id)
-        with self._database.write() as connection:
+        job_id = log_records.c.job_id
+        named = sa.select(job_id).where(job_id.is_not(None)).except_(sa.select(jobs.c.id))
+        with self._database.read() as connection:  # The search must not hold up the writers.
+            deleted = connection.scalars(named.limit(500)).all()
             old = log_records.c.created_at < self._database.now(connection) - KEEP
-            orphaned = log_records.c.job_id.is_not(None)
-            connection.execute(log_records.delete().where(old | orphaned, jobless))
+        with self._database.write() as connection:
+            connection.execute(log_records.delete().where(job_id.in_(deleted)))
+            connection.execute(log_records.delete().where(job_id.is_(None), old))
 
     def _latest(self, condition: Any, limit: int) -> list[StoredRecord]:
         query = sa.select(*_COLUMNS).where(condition).order_by(log_records.c.id.desc())

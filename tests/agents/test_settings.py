@@ -63,8 +63,8 @@ def test_a_key_alone_sends_nothing_anywhere(environment):
 @pytest.mark.parametrize(
     ("url", "words"),
     [
-        ("http://localhost:11434/v1", "sends nothing elsewhere"),
-        ("http://[::1]:8080/v1", "sends nothing elsewhere"),
+        ("http://localhost:11434/v1", "Documents stay there"),
+        ("http://[::1]:8080/v1", "Documents stay there"),
         ("http://localhost.example/v1", "at localhost.example, without encryption"),
         ("", "at api.openai.com."),
     ],

@@ -4,6 +4,7 @@ import pytest
 import sqlalchemy as sa
 
 from app.cli import main
+from services.library import library_folder
 from services.store.jobs import NewJob
 from services.store.tables import metadata
 
@@ -19,7 +20,7 @@ def run(monkeypatch, capsys):
     return run
 
 
-def test_an_account_from_its_making_to_its_removal(run, store):
+def test_an_account_from_its_making_to_its_removal(run, store, specdesk_home):
     assert "10 to" in run("user add ann", "short\n", code=2)
     run("user add Ann --admin", "a long password\r\n")
     ann = store.accounts.check_password("ann", "a long password")
@@ -38,11 +39,13 @@ def test_an_account_from_its_making_to_its_removal(run, store):
 
     file = store.files.put(ann.id, "a.pdf", b"content")
     store.jobs.add(ann.id, NewJob("compare", "", files=[(file.id, None)]))
+    library = library_folder(specdesk_home, ann.id)
+    (library / "older").mkdir(parents=True)
     assert "--yes" in run("user remove ann", code=2)
     run("user remove ann --yes")
     with store.database.read() as connection:
         filled = [name for name, t in metadata.tables.items() if connection.scalar(sa.select(t))]
-    assert filled == ["users"]
+    assert (filled, library.exists()) == (["users"], False)
     assert "no user 'ann'" in run("token list ann", code=2)
 
 

@@ -49,6 +49,18 @@ def test_anothers_job_and_file_are_as_absent_as_ones_that_never_were(ann, boss, 
     assert ann.api.job(asking)["status"] == "needs_input"
 
 
+def test_memory_and_the_word_library_are_each_users_own(ann, boss):
+    route, fact = "/memory/session/project", "The merger closes in May"
+    ann.api.post(f"{route}/remember", json={"content": fact}).raise_for_status()
+    ann.api.wait(ann.api.submit("document", request="# The merger", from_markdown=True))
+    [document] = ann.api.get("/documents").json()["documents"]
+    listings = ["/memory/sessions", "/memory/export", route, f"{route}/recall?query=closes"]
+    assert not [path for path in (*listings, "/documents") if "merger" in boss.api.get(path).text]
+    assert boss.api.get(f"/documents/{document['filename']}").status_code == 404
+    boss.api.delete(route)
+    assert fact in ann.api.get(route).text
+
+
 def test_history_and_the_log_show_only_ones_own(office, ann, boss, private):
     dropped = ann.drop(private)
     ann.call("_add", None, [dropped])

@@ -74,6 +74,8 @@ def test_a_review_outlives_its_tab_and_history_reopens_and_deletes_it(window, pe
     expect(role_of(page, "specification.docx")).to_have_value("spec")
 
     address = page.url
+    press(page, "Clear")
+    expect(page).not_to_have_url(address)
     open_tab(page, "History")
     rows.first.get_by_role("button", name="Delete").click()
     expect(rows).to_have_count(1)

@@ -83,6 +83,26 @@ def test_workers_judge_by_the_apps_families(office):
     assert office.api.wait(office.api.submit("probe"))["result"]["families"] == []
 
 
+def test_a_worker_that_freezes_and_wakes_does_not_complete_its_job_a_second_time(office, gate):
+    office.staff(2)
+    job_id = office.api.submit("probe", act="deaf", gate=str(gate))
+    [sleeper] = gate.arrivals()
+    frozen = [psutil.Process(sleeper), psutil.Process(sleeper).parent()]
+    try:
+        for process in frozen:
+            process.suspend()
+        _, heir = gate.arrivals(2)
+        gate.open()
+        office.api.wait(job_id)
+        frozen[0].resume()
+        wait_for(lambda: "Stopped" in str(office.api.job(job_id)["agent_logs"]), "its refusal")
+    finally:
+        for process in frozen:
+            process.resume()
+    assert office.api.statuses(job_id) == TWICE
+    assert office.api.job(job_id)["result"]["pid"] == heir
+
+
 def test_kill_9_of_a_worker_hands_its_graph_to_another_at_the_last_checkpoint(office, gate):
     api = office.api
     office.staff(2)

@@ -2,6 +2,8 @@
 
 import hashlib
 import io
+import re
+import shutil
 
 import openpyxl
 import psutil
@@ -9,6 +11,7 @@ import pytest
 
 from tests.hosting import EXAMPLE, Server, is_alive
 from tests.servers import wait_for
+from utils.processes import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +58,15 @@ def test_a_comparison_from_upload_to_workbook(api):
     assert api.get(job["document_path"], params={"artifact": "dwg"}).status_code == 404
 
 
+def test_the_manuals_example_runs_as_printed(desk, capsys):
+    manual = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    script = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0]
+    shutil.copytree(EXAMPLE[0].parent, "examples/boiler")
+    exec(script.replace("http://127.0.0.1:7860", desk.url), {})
+    assert capsys.readouterr().out == "revise_and_resubmit\n"
+    assert "Comparison" in openpyxl.load_workbook("review.xlsx").sheetnames
+
+
 def test_files_that_cannot_be_compared_are_an_outcome(api, tmp_path):
     (tmp_path / "empty.pdf").touch()
     job = api.wait(api.submit("compare", map(api.upload, [tmp_path / "empty.pdf", EXAMPLE[0]])))
@@ -77,6 +89,12 @@ def test_a_request_that_makes_no_sense_is_refused_in_words(api, body, status, wo
     response = api.post("/agent", json=body)
     assert response.status_code == status
     assert words in response.json()["detail"]
+
+
+def test_a_body_that_is_not_json_is_told_so(api):
+    assert "Content-Type" in api.post("/agent", data={"kind": "compare"}).json()["detail"]
+    broken = api.post("/agent", content='{"kind":', headers={"Content-Type": "application/json"})
+    assert (broken.status_code, "character 8" in broken.text) == (400, True)
 
 
 def test_a_question_holds_no_worker_and_its_answer_ends_the_job(api):

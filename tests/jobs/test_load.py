@@ -51,5 +51,5 @@ def test_every_job_ends_once_with_its_own_result_while_health_answers(mode, requ
             assert any(str(cell).startswith(f"{rating} kW") for row in rows for cell in row)
     asked, slowest = len(trial.health_seconds), max(trial.health_seconds)
     print(
-        f"\n{mode}: {trial.seconds:.0f} s; /health answered {asked} times, in {slowest:.2f} s at most"
+        f"\n{mode}: {trial.seconds:.0f} s; /health {asked} times, slowest {slowest:.2f} s"
     )
