@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+import time
 from pathlib import Path
 
 import httpx
@@ -127,20 +128,22 @@ class Client(httpx.Client):
 
         return wait_for(reached, f"job {job_id}")
 
-    def events(self, job_id, after=None):
+    def events(self, job_id, after=None, seconds=PATIENCE_SECONDS):
         """Yields each event's data, with its `id` and `event`, as it arrives."""
         headers = {} if after is None else {"Last-Event-ID": str(after)}
         with self.stream("GET", f"/agent/job/{job_id}/events", headers=headers) as response:
-            event = {}
+            event, deadline = {}, time.monotonic() + seconds
             for line in response.raise_for_status().iter_lines():
+                assert time.monotonic() < deadline, f"gave up waiting for job {job_id}"
                 name, _, value = line.partition(": ")
                 if name == "data":
                     yield {"id": int(event["id"]), "event": event["event"], **json.loads(value)}
                 event[name] = value
 
-    def statuses(self, job_id):
+    def statuses(self, job_id, seconds=PATIENCE_SECONDS):
         """Every status that the job has had. Waits for its end."""
-        return [event["status"] for event in self.events(job_id) if event["event"] == "status"]
+        events = self.events(job_id, seconds=seconds)
+        return [event["status"] for event in events if event["event"] == "status"]
 
 
 def is_alive(pid):

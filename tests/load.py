@@ -43,7 +43,7 @@ def run_clients(server, submittals, tokens):
                 sent = api.post("/uploads", files={"file": (SUBMITTAL.name, submittals[key])})
                 started[key] = api.submit("compare", [*common, sent.json()["file_id"]])
             for key, job_id in started.items():
-                statuses = api.statuses(job_id)
+                statuses = api.statuses(job_id, seconds=3600)
                 jobs[key] = api.job(job_id) | {"statuses": statuses}
 
     def watch():

@@ -48,7 +48,9 @@ def create_api(desk: Desk, lifespan: Any) -> FastAPI:
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> Response:
         if isinstance(error.body, bytes):  # FastAPI left it unparsed, as after a plain `curl -d`.
-            return refuse(422, "The body is not marked as JSON. Send Content-Type: application/json.")
+            return refuse(
+                422, "The body is not marked as JSON. Send Content-Type: application/json."
+            )
         if (first := error.errors()[0])["type"] == "json_invalid":
             return refuse(400, f"The body is not valid JSON, at character {first['loc'][-1]}.")
         return refuse(422, describe_faults(error.errors()))

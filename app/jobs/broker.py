@@ -47,7 +47,9 @@ class Broker:
             worker_cancel_long_running_tasks_on_connection_loss=False,
             broker_connection_retry_on_startup=True,
             broker_connection_max_retries=None,
-            broker_transport_options={**timeouts, "socket_keepalive": True},
+            # Emulated, an acknowledgement is a write to Redis. When that fails in a restart, kombu
+            # 5.7 never frees the message's place, and the worker stays deaf.
+            broker_transport_options={**timeouts, "socket_keepalive": True, "ack_emulation": False},
         )
 
     def wake(self, workers: int) -> None:

@@ -136,13 +136,12 @@ def test_a_restart_of_redis_that_loses_every_message_loses_no_job(office, gate):
     office.redis.kill()
     office.await_problems("Redis does not answer.")
     jobs.append(api.submit("probe"))
-    office.redis.start()
-    gate.open()
+    gate.open()  # The worker's task ends, and cannot be acknowledged.
     once = ["queued", "running", "completed"]
     assert [api.statuses(job_id) for job_id in jobs] == [once] * 3
 
     # An idle worker hears of work only through Redis, so it must have found its way back.
-    office.redis.kill()
+    wait_for(lambda: office.health()["running"] == 0)
     late = api.submit("probe")
     office.redis.start()
     assert api.statuses(late) == once

@@ -50,6 +50,4 @@ def test_every_job_ends_once_with_its_own_result_while_health_answers(mode, requ
             rows = openpyxl.load_workbook(io.BytesIO(workbook), read_only=True)["Comparison"].values
             assert any(str(cell).startswith(f"{rating} kW") for row in rows for cell in row)
     asked, slowest = len(trial.health_seconds), max(trial.health_seconds)
-    print(
-        f"\n{mode}: {trial.seconds:.0f} s; /health {asked} times, slowest {slowest:.2f} s"
-    )
+    print(f"\n{mode}: {trial.seconds:.0f} s; /health {asked} times, slowest {slowest:.2f} s")
