@@ -277,7 +277,7 @@ class CompareTab:
             elif event.action == "entry":
                 yield from self._reopen(open_entry(self.desk, job, int(event.entry)), tray)
             else:  # A model was chosen, which must not be overruled by one that was typed before.
-                lines = (selection or "").splitlines()
+                lines = (selection or "").splitlines() if event.tag else []
                 kept = [
                     own for own in lines if tag_key(own.rpartition("=")[0]) != tag_key(event.tag)
                 ]

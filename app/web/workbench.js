@@ -2,6 +2,7 @@
 // so the table answers at once however many findings there are. Documents' text is set as text.
 const ROWS_AT_ONCE = 80;
 const $ = (selector) => element.querySelector(selector);
+const drafts = new Map(); // comments that were typed and not yet saved, by finding
 let job, state, view, order, matching, drawn, selected;
 
 function make(tag, properties = {}, ...children) {
@@ -77,7 +78,7 @@ function drawControls(found) {
       pill({ list: name }, title, rows.length, name === view.list),
     ),
   );
-  $(".about").textContent = list().about;
+  $(".purpose").textContent = list().about;
   $("[name=change]").hidden = view.list !== "findings" || !Object.keys(state.changes).length;
   const present = new Set(["", view.status, ...list().rows.map((row) => row.status)]);
   const statuses = Object.entries({ "": "All", ...list().statuses });
@@ -155,6 +156,8 @@ async function select(id) {
     cell.replaceChildren(make("p", { className: "bad alert", role: "alert" }, error.message));
   }
   if (!cell.isConnected) return;
+  const comment = cell.querySelector("textarea");
+  if (comment && drafts.has(id)) comment.value = drafts.get(id);
   cell.scrollIntoView({ block: "nearest" });
   rowOf(id).scrollIntoView({ block: "nearest" });
 }
@@ -173,7 +176,9 @@ function showDialog(...content) {
 const closer = () => make("button", { type: "button", data: { do: "close" } }, "Close");
 
 function enlarge(button) {
-  const picture = make("img", { src: `${button.querySelector("img").src}?whole=1`, alt: "" });
+  const address = button.querySelector("img")?.src;
+  if (!address) return;
+  const picture = make("img", { src: `${address.split("?")[0]}?whole=1`, alt: "" });
   picture.onclick = () => picture.classList.toggle("full");
   const title = make("strong", {}, button.dataset.title);
   showDialog(
@@ -219,7 +224,7 @@ function browse() {
 
 function beginAdding() {
   const form = showDialog($("template[name=adding]").content.cloneNode(true)).firstElementChild;
-  const [picture, outline] = form.querySelectorAll(".sheet img, .sheet i");
+  const [picture, outline] = form.querySelectorAll(".pointing img, .pointing i");
   form.elements.tag.append(...options([["", "All units"], ...same(state.tags)]));
   form.elements.file.append(...options(same(state.submittals)));
   let size, start;
@@ -261,7 +266,7 @@ function show(fresh, options) {
 async function decide(said) {
   const deciding = job;
   const fresh = await (await ask(`workbench/${job}/decisions`, said)).json();
-  if (job !== deciding) return;
+  if (job !== deciding || fresh.decisions < state.decisions) return; // a later answer came first
   show(fresh, { sort: said.kind === "added" });
   tell("Saved.");
 }
@@ -284,6 +289,7 @@ const senders = {
     const next = stay === undefined ? (neighbour(1) ?? selected) : selected;
     const comment = withdraw === undefined ? fields.comment : "";
     await decide({ ...fields, kind: "finding", value: button.value, comment });
+    drafts.delete(fields.finding);
     if (selected === fields.finding) await select(next);
   },
   async added({ page, ...fields }, button) {
@@ -351,6 +357,7 @@ element.addEventListener("submit", async (event) => {
 });
 
 element.addEventListener("input", ({ target }) => {
+  if (target.matches(".decision textarea")) drafts.set(selected, target.value);
   if (!target.closest(".filters")) return;
   view[target.name || "words"] = target.name ? target.value : target.value.trim().toLowerCase();
   filter();
@@ -388,7 +395,7 @@ element.addEventListener("keydown", (event) => {
 element.addEventListener(
   "load",
   ({ target }) => {
-    if (!target.matches?.(".paper img")) return;
+    if (!target.matches?.(".excerpt img")) return;
     const shape = target.naturalWidth / target.naturalHeight;
     target.closest("figure").style.flexGrow = Math.min(5, Math.max(0.5, shape - 0.7));
   },
@@ -398,7 +405,7 @@ element.addEventListener(
 element.addEventListener(
   "error",
   ({ target }) => {
-    if (!target.matches?.(".paper img")) return;
+    if (!target.matches?.(".excerpt img")) return;
     target.replaceWith(make("p", { className: "muted" }, `The page could not be drawn. It says: ${target.alt}`));
   },
   true,
@@ -408,6 +415,7 @@ async function begin() {
   const own = $(".workbench")?.dataset ?? {};
   const opening = (job = own.job ?? own.project);
   [state, selected] = [null, null];
+  drafts.clear();
   nearingTheEnd.disconnect();
   if (!own.job) return;
   view = { list: "findings", status: "", tag: "", change: "", words: "" };

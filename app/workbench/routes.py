@@ -18,6 +18,7 @@ from app.workbench import views
 from core.reports.firm import firm_of, load_firm, save_firm
 from core.reports.wording import ACTIONS
 from core.review.model import Decision, Evidence, Review
+from core.workbench.conclusion import conclude
 from core.workbench.decisions import Reach, Reviewer, find
 from core.workbench.excerpts import Excerpt
 from services.store import Store, User
@@ -43,16 +44,24 @@ class Said(BaseModel):
     box: Annotated[list[FiniteFloat], Field(min_length=4, max_length=4)] | None = None
 
 
+_as_first_opened = lru_cache(maxsize=8)(current_review)
+"""Reading a large review back takes longer than applying its decisions."""
+
+
 @lru_cache(maxsize=8)
-def _review_after(store: Store, owner_id: str, job_id: str, _decisions: int) -> Review:
-    return current_review(store, owner_id, job_id)
+def _review_after(
+    store: Store, owner_id: str, job_id: str, thread_id: str, _decisions: int
+) -> Review:
+    return conclude(
+        _as_first_opened(store, owner_id, job_id), store.decisions.of(owner_id, thread_id)
+    )
 
 
 def _open(desk: Desk, user: User, job_id: str) -> tuple[Job, Review]:
     """The job is looked up each time: it may have been deleted."""
     job = desk.store.jobs.get(user.id, job_id, with_result=False)
     count = desk.store.decisions.count(user.id, job.thread_id)
-    return job, _review_after(desk.store, user.id, job_id, count)
+    return job, _review_after(desk.store, user.id, job_id, job.thread_id, count)
 
 
 def _state(desk: Desk, user: User, review: Review) -> Response:
@@ -138,6 +147,7 @@ def get_finding(job_id: str, finding_id: str, user: Caller, desk: TheDesk) -> Re
         texts=texts,
         pictures=f"workbench/{job.id}/findings/{finding.id}/pictures",
         statuses=views.statuses_of(views.list_of(review, finding)),
+        drawings=bool(finding.submitted) and views.list_of(review, finding) == "checklist",
         reaches=views.reaches(review, finding),
     )
     return HTMLResponse(html)

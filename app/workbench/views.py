@@ -43,6 +43,7 @@ def state(review: Review, reviewer: str, may_set_firm: bool) -> dict[str, Any]:
     )
     return {
         "head": head,
+        "decisions": len(review.decisions),
         "lists": [_list(review, name) for name in LISTS] if review.action else [],
         "tags": [unit.tag for unit in review.units if unit.tag],
         "changes": {key: badge.words for key, badge in CHANGES.items() if review.resubmittal},

@@ -96,7 +96,7 @@ def _look_for(
         places = list(reversed(by_page.values()))[:_MOST_PLACES]
         return "complies", "It is there. Its content was not judged here.", places
     if later or item.get("later"):
-        return "not_applicable", "It is due later, after installation or at closeout.", []
+        return "not_applicable", "It is not there, and usually follows the product data.", []
     if named:
         return (
             "review",

@@ -147,7 +147,13 @@ def _rows(table: Table, cell: Cell) -> list[list[tuple[str, bool]]]:
     columns = sorted(
         {first, *range(max(first, cell.column - 1), min(table.columns, cell.column + 2))}
     )
-    return [
-        [(one_line(own.text) if own else "", own is cell) for own in (grid[at][c] for c in columns)]
-        for at in (*rows[-_HEADER_ROWS:], cell.row)
-    ]
+    shown: set[int] = set()
+
+    def once(own: Cell | None) -> tuple[str, bool]:
+        """A merged cell stands at several places."""
+        if own is None or id(own) in shown:
+            return "", False
+        shown.add(id(own))
+        return one_line(own.text), own is cell
+
+    return [[once(grid[at][c]) for c in columns] for at in (*rows[-_HEADER_ROWS:], cell.row)]

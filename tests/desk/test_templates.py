@@ -30,6 +30,7 @@ def test_markup_from_a_document_stays_text_in_the_page():
             panes=shown,
             texts=texts,
             pictures="",
+            drawings=False,
             statuses=STATUSES,
             reaches={"finding": text},
         ),
