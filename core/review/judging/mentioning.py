@@ -41,6 +41,9 @@ def _longest(
     start: int, end: int, following: list[re.Match[str]], text: str, vocabulary: Vocabulary
 ) -> int:
     """A "low water cutoff" does not end at "low water", though that is a name for it too."""
-    terms = vocabulary.lexicon.terms(text[start:end])
-    longer = (word.end() for word in following)
-    return next((own for own in longer if vocabulary.lexicon.terms(text[start:own]) == terms), end)
+    lexicon = vocabulary.lexicon
+
+    def said(upto: int) -> set[str]:
+        return set(lexicon.terms(text[start:upto])) - {"duty"}
+
+    return next((word.end() for word in following if said(word.end()) == said(end)), end)
