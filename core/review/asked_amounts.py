@@ -1,6 +1,7 @@
 """The numbers of a clause as demands: which way each binds, and what it is said of."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from core.review.demands import Ask, Sides
 from core.review.features import core_of, head_and_tail, shorten, titled
@@ -73,11 +74,20 @@ def amount_asks(
     measures = _with_own_supply(measures, clause, vocabulary)
     sides = [measure for measure in measures if measure.meaning.words & SIDE_WORDS]
     asks = [_ask(m, subject, vocabulary) for m in measures if len(sides) < 2 or m not in sides]
+    asks = [replace(ask, conditional=_is_one_of(ask, measures, clause)) for ask in asks]
     if len(sides) > 1:
         value = clause[sides[0].quantity.start : sides[-1].quantity.end]
         limited = tuple(replace(side, limit=sides[0].limit) for side in sides)
         asks.append(Ask(shorten(subject or clause), value, Sides(limited)))
     return asks
+
+
+def _is_one_of(ask: Ask, measures: list[Measure], clause: str) -> bool:
+    """Missing one of "3000 K, 3500 K or 4000 K" is no deviation."""
+    key = ask.demand.key if isinstance(ask.demand, Measure) else None
+    alike = [measure.quantity for measure in measures if key and measure.key == key]
+    gaps = [clause[one.end : other.start].strip(" ,").lower() for one, other in pairwise(alike)]
+    return "or" in gaps and set(gaps) <= {"or", ""}
 
 
 def _of_thing(measure: Measure, subject: str, vocabulary: Vocabulary) -> Measure:
@@ -104,7 +114,8 @@ def _with_own_supply(measures: list[Measure], clause: str, vocabulary: Vocabular
 
 def accessories(asks: list[Ask], clause: str, vocabulary: Vocabulary) -> list[str]:
     """A "115 V convenience outlet" asks for the outlet, and not only for its voltage."""
-    supply = [a.demand for a in asks if isinstance(a.demand, Measure) and a.demand.key in _OF_SUPPLY]
+    measures = (ask.demand for ask in asks if isinstance(ask.demand, Measure))
+    supply = [measure for measure in measures if measure.key in _OF_SUPPLY]
     if not supply or not supply[0].thing:
         return []
     name = _after_supply(supply, clause).strip(" .,-")

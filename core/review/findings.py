@@ -93,6 +93,8 @@ def joint_verdict(
     scheduled, clause = requirements
     if isinstance(clause.ask.demand, Makers) and verdicts[0].status == "complies":
         return verdicts[0]
+    if judge.dossier.vocabulary.language.yielding.search(clause.place.quote):
+        return verdicts[0]
     # One submitted value answers both, even if only one wording led to it.
     found = [v for v in verdicts if v.status != "not_shown"] or list(verdicts)
     if len(found) == 1 and isinstance(clause.ask.demand, Measure | Pick):

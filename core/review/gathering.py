@@ -46,11 +46,14 @@ def _is_gathered(requirement: Requirement, verdict: Verdict) -> bool:
 
 
 def _wording(ask: Ask) -> str:
-    return (ask.demand.name or ask.value) if isinstance(ask.demand, Measure) else ask.value
+    if isinstance(ask.demand, Measure):
+        return ask.demand.name.rpartition(": ")[2] or ask.value
+    return ask.value
 
 
 def _values(group: Sequence[Judged]) -> str:
-    return ", ".join(dict.fromkeys(_wording(own.ask).rstrip(".") for own, _ in group))
+    said = dict.fromkeys(_wording(own.ask).rstrip(".") for own, _ in group)
+    return ", ".join(own for own in said if not any(own != o and own in o for o in said))
 
 
 def _together(group: list[Judged]) -> Judged:

@@ -149,7 +149,7 @@ def _read_clause(clause: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
         asks = _read_with_label(body, subject, path, vocabulary)
     labels = (f"{label}:" for label in path[-1:])
     conditional = any(map(language.conditional.search, (text, *labels)))
-    return [replace(ask, conditional=conditional) for ask in as_alternatives(asks)]
+    return [replace(ask, conditional=conditional or ask.conditional) for ask in as_alternatives(asks)]
 
 
 def _read_with_label(value: str, label: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:

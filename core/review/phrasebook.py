@@ -3,7 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from core.review.catalogue import DATA, Catalogue, Family
@@ -45,6 +45,7 @@ def _load(name: str) -> dict[str, Any]:
 def phrasebook(catalogue: Catalogue) -> Phrasebook:
     data, lexicon = _load("phrasing.toml"), catalogue.lexicon
 
+    @cache
     def sets(listed: str) -> tuple[Words, ...]:
         return tuple(frozenset(lexicon.content(phrase)) for phrase in lexicon.phrases(listed))
 

@@ -12,6 +12,8 @@ _PARTICIPLE = re.compile(
     r"|(?:(?<=amca )|(?<=ratings )|(?<=ahri )|(?<= ari ))seal\b",
     re.I,
 )
+# Specifications coin these for the product itself: "each MUA", "VFCs".
+_INITIALS = re.compile(r"[A-Z]{3,4}s?")
 _SHEET_GAUGE = re.compile(r"(?:\d|\b(?:code|heavy|light))\W{0,3}(?:ga|gauge|gage)\b", re.I)
 
 
@@ -43,6 +45,7 @@ def thing_in(name: str, vocabulary: Vocabulary) -> str:
         or vocabulary.parts_in(terms[-2:]) - vocabulary.parts_in(terms[-2:-1])
         or vocabulary.content(words[-1])[-1:] != (last,)
         or _PARTICIPLE.fullmatch(words[-1])
+        or _INITIALS.fullmatch(words[-1])
         or vocabulary.language.general_heading.search(words[-1])
         or vocabulary.family in vocabulary.catalogue.named_in(head)[-1:]
     )

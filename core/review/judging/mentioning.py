@@ -29,6 +29,9 @@ def _namings(
     words = list(re.finditer(r"\w+", text)) if wanted <= set(vocabulary.content(text)) else []
     resume = 0
     for last in range(len(words)):
+        window = text[words[max(resume, last - _LONGEST_NAME + 1)].start() : words[last].end()]
+        if not wanted <= set(vocabulary.content(window)):
+            continue
         for first in range(last, max(resume, last - _LONGEST_NAME + 1) - 1, -1):
             start, end = words[first].start(), words[last].end()
             if wanted <= set(vocabulary.content(text[start:end])):

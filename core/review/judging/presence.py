@@ -109,6 +109,9 @@ class _Match:
         """Whether the statement has all of the wording, together, and of the same thing."""
         if self.missing or len(self.wanted & self.own) < len(self.wanted) / 2:
             return False
+        is_everyday = self.wanted <= phrasebook(self.vocabulary.catalogue).commonplace
+        if is_everyday and self.statement.supply == "excluded" and not self.is_left_out():
+            return False
         if self.wanted & self.reading.denied - self.own or self._is_bare_heading():
             return False
         if self.feature.shown_on and self.feature.shown_on.isdisjoint(self._said):
@@ -117,7 +120,7 @@ class _Match:
             return False
         if len(self.wanted) == 1:
             return self._is_about_the_word()
-        if self.wanted <= phrasebook(self.vocabulary.catalogue).commonplace and self._modifies():
+        if is_everyday and self._modifies():
             return False
         is_long = len(self.wanted) > _SHORT_PHRASE
         return self._are_close(self.wanted, _SPREAD + 1) and (
@@ -194,12 +197,14 @@ class _Match:
         return self.statement.supply == "excluded" and any(map(self._is_shorter_name, names))
 
     def _is_shorter_name(self, name: Words) -> bool:
-        kinds = phrasebook(self.vocabulary.catalogue).kind_of
+        book = phrasebook(self.vocabulary.catalogue)
         general = name - self.feature.parts
-        if len(general) == 1 and kinds.get(min(general), frozenset()) & self.wanted:
+        if len(general) == 1 and book.kind_of.get(min(general), frozenset()) & self.wanted:
             return True  # With no coating, there is no e-coat.
         if not name <= self.wanted or self.wording[-1] not in name:
             return False
+        if name <= book.commonplace and not self.vocabulary.parts_in(tuple(name)):
+            return name == self.wanted and len(name) > 1
         # A pump is not the evaporator's pump, but a bell is the alarm bell.
         is_of_part = len(name) == 1 and self.vocabulary.parts_in(self.wording[:-1])
         return len(name) >= len(self.wanted) / 2 and not is_of_part
