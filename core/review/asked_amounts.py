@@ -1,5 +1,6 @@
 """The numbers of a clause as demands: which way each binds, and what it is said of."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -38,6 +39,8 @@ def measures_asked(text: str, path: Path, vocabulary: Vocabulary) -> list[Measur
 def _as_rating(measure: Measure, clause: str, vocabulary: Vocabulary) -> Measure:
     """What must work "up to 3,300 ft", or is warranted "within five years", may do more."""
     language, meaning, quantity = vocabulary.language, measure.meaning, measure.quantity
+    if measure.key in _TEMPERATURES and re.search(r"(?i)\b(?:above|over) ambient", measure.name):
+        return replace(measure, meaning=replace(meaning, attribute=None))
     if measure.key == "temperature_rating" and language.surroundings.search(clause):
         meaning = replace(meaning, attribute=vocabulary.attributes["ambient"])
         measure = replace(measure, meaning=meaning)

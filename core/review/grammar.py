@@ -149,7 +149,9 @@ def _read_clause(clause: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
         asks = _read_with_label(body, subject, path, vocabulary)
     labels = (f"{label}:" for label in path[-1:])
     conditional = any(map(language.conditional.search, (text, *labels)))
-    return [replace(ask, conditional=conditional or ask.conditional) for ask in as_alternatives(asks)]
+    return [
+        replace(ask, conditional=conditional or ask.conditional) for ask in as_alternatives(asks)
+    ]
 
 
 def _read_with_label(value: str, label: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
@@ -289,7 +291,8 @@ def _prohibition(banned: re.Match[str], path: Path, vocabulary: Vocabulary) -> l
     name, core = f"Not acceptable: {shorten(target, 55)}", core_of(target, vocabulary)
     named = mentions(target, path, vocabulary)
     # "Unpainted galvanized cabinets" bars galvanized ones only if they are also unpainted.
-    narrower = _says_more(_Phrase(target, path, [], False, False), named, vocabulary)
+    first = re.split(r"(?i),| or ", target)[0]
+    narrower = _says_more(_Phrase(first, path, [], False, False), named, vocabulary)
     asks = [
         Ask(name, clause, replace(ask.demand, forbidden=True), conditional=narrower)
         for ask in picks(named, clause, path, vocabulary)

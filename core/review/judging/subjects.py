@@ -1,5 +1,7 @@
 """Whether two numbers are of the same thing: the base rail's height is not the unit's."""
 
+import re
+
 from core.review.judging.fits import Fit
 from core.review.labels import SIDE_WORDS, Meaning, Vocabulary
 from core.review.measures import Measure
@@ -10,7 +12,8 @@ _SIMILAR = "Its label is only similar."
 _CROWDED = frozenset({"pressure", "current", "flow", "power", "temperature", "length", "percent"})
 # A coil's coating and a cabinet's paint each have their own.
 _OF_ONE_PART = ("salt_spray",)
-_HOTTEST_AIR = 150
+_HOTTEST_AIR, _FREEZING = 150, 40
+_THE_REST = re.compile(r"\b(?:balance|remainder|remaining|other)\b", re.I)
 
 
 def own_parts(meaning: Meaning, vocabulary: Vocabulary) -> frozenset[str]:
@@ -73,6 +76,13 @@ def _fit_thing(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
     theirs = own_parts(found.meaning, vocabulary) - vocabulary.catalogue.body
     if found.key == "ambient" and "indoor" in found.meaning.near_words - wanted.terms:
         return False
+    is_coldest = required.key == "ambient" and required.in_prose and required.limit == "at_most"
+    is_point = found.quantity.low == found.quantity.high
+    if is_coldest and is_point and found.quantity.in_base()[0] > _FREEZING:
+        fit.doubted("It may be a rating condition, not a limit of operation.")
+    is_rest = required.key == "warranty" and _THE_REST.search(f"{statement.label} {statement.text}")
+    if is_rest and wanted.parts and not theirs:
+        fit.doubted("It is for the parts that have no warranty of their own.")
     if required.key in _OF_ONE_PART and theirs and theirs.isdisjoint(wanted.parts):
         return False
     counted = wanted.attribute.counts & wanted.terms if wanted.attribute else None

@@ -186,7 +186,7 @@ class _SectionReader:
         quoted, makers = listed.nodes[0], listed.makers(self._language)
         ask = Ask("Manufacturer", ", ".join(makers.names), makers)
         labels = (*context.path[-1:], subject_of(quoted.text, self._vocabulary))
-        labels = tuple(label for label in labels if not self._scope.names_it(label))
+        labels = tuple(label for label in labels if not self._is_the_product(label))
         if parts := parts_of(labels, self._vocabulary, beyond_body=True):
             # Another maker of a component does not reject the equipment.
             wordings = tuple(core_of(name, self._vocabulary)[:1] for name in makers.names)
@@ -194,6 +194,9 @@ class _SectionReader:
             ask = Ask(name, ask.value, Feature(tuple(filter(None, wordings)), parts, parts))
         self._listed.update(listed.nodes)
         yield self._made(quoted, self._place_of_list(listed.nodes), context.bind(ask))
+
+    def _is_the_product(self, label: str) -> bool:
+        return self._scope.names_it(label) or self._scope.is_variety(label)
 
     def _beside_makers(self, node: Node, context: _Context) -> Iterator[Requirement]:
         """What else a paragraph that names makers asks for."""

@@ -152,7 +152,7 @@ class Scope:
         parts = [child for child in article.children if child.style == "decimal"]
         is_mixed = article.part == 2 and not self._named_in(article.text)
         ours = (p for p in parts if p.is_heading and self.names_it(p.text))
-        return parts if is_mixed and any(self._is_variety(p.text) for p in ours) else [article]
+        return parts if is_mixed and any(self.is_variety(p.text) for p in ours) else [article]
 
     def _own_articles(self, section: Section) -> list[Node]:
         articles = (a for a in self._articles(section) if a.part not in (1, 3) and a.children)
@@ -176,7 +176,7 @@ class Scope:
             return self._paragraph_excuse(article) if article.part != 1 else ""
         if reason := self.heading_excuse(heading):
             return reason
-        if not own or ((whole or article in own) and self._is_variety(heading)):
+        if not own or ((whole or article in own) and self.is_variety(heading)):
             return ""
         is_part = (whole or article in own) and self._is_part_of_it(heading)
         return "" if is_part else f"It is about {heading.lower().rstrip(':')}."
@@ -189,7 +189,7 @@ class Scope:
         is_site = self._vocabulary.language.site_heading.search(label)
         return self.heading_excuse(label) or (SITE_WORK if is_site else "")
 
-    def _is_variety(self, heading: str) -> bool:
+    def is_variety(self, heading: str) -> bool:
         """Whether a heading ends in the equipment's name: roof fans, but not fan curbs."""
         vocabulary = self._vocabulary
         items = (vocabulary.content(item) for item in re.split(r"(?i),| and | - ", _head(heading)))
@@ -220,7 +220,7 @@ class Scope:
             article: len(qualifiers & self._identity) / len(qualifiers)
             for article in own
             if (qualifiers := self._qualifiers(article))
-            and self._is_variety(article.text)
+            and self.is_variety(article.text)
             and not vocabulary.language.general_heading.search(article.text)
             and not self._is_told_apart(article.text)
         }
