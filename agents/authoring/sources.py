@@ -41,6 +41,8 @@ def review_passages(name: str, review: Mapping[str, Any]) -> Iterator[Passage]:
             for side in ("schedule", "spec", "submitted")
             if (cited := one.get(side))
         ]
+        if comment := (one.get("decision") or {}).get("comment"):
+            evidence.append(f"The engineer's comment: {comment}")
         subject = f"{one.get('tag') or 'All units'}, {one['attribute']}: {one['status']}."
         lines.append(" ".join([subject, one.get("reason") or "", *evidence]))
     return passages_of("review", name, ["\n".join(lines).replace("_", " ")])

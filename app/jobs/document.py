@@ -1,8 +1,9 @@
 """The job kind `document`: `specdesk write` on stored files."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
@@ -62,11 +63,13 @@ def run(job: "JobContext") -> Outcome:
         written = _render(job, files, template)
     else:
         check_request(job.request, len(files), job.settings)
-        reviews = _reviews(job.store, job.owner_id, options.reviews)
         commission = Commission(
             job.request,
             files,
-            [(f"Review of {review.title}", review.result or {}) for review in reviews],
+            [
+                _as_decided(job.store, one)
+                for one in _reviews(job.store, job.owner_id, options.reviews)
+            ],
             template,
             options.web,
             not options.no_index,
@@ -105,6 +108,15 @@ def _reviews(store: Store, owner_id: str, ids: Sequence[str]) -> list[Job]:
         if (job.kind, job.status) != ("compare", "completed"):
             raise SpecdeskError(f"The job {job.id} is not a completed comparison.")
     return found
+
+
+def _as_decided(store: Store, comparison: Job) -> tuple[str, dict[str, Any]]:
+    """The job's own result lacks what the engineer has decided since."""
+    from app.jobs.reviews import current_review
+    from core.reports.json_file import to_json
+
+    review = current_review(store, comparison.owner_id, comparison.id)
+    return f"Review of {comparison.title}", json.loads(to_json(review))
 
 
 KIND = Kind(

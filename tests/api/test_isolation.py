@@ -148,3 +148,15 @@ def test_only_an_administrator_changes_the_model_or_the_indexed_folders(
     finally:
         boss.call("_remove")
     assert not saved.exists()
+
+
+def test_the_library_and_the_memory_are_ones_own(ann, boss):
+    ann.api.wait(ann.api.submit("document", request="# Merger", from_markdown=True))
+    ann.api.post("/memory/session/deal/remember", json={"content": "I prefer mergers."})
+    assert ann.page.get("/documents/Merger.docx").status_code == 200
+    assert boss.api.get("/documents").json()["documents"] == []
+    assert boss.page.get("/documents/Merger.docx").status_code == 404
+    assert boss.page.get("/memory/export").json()["sessions"] == []
+    assert boss.api.get("/memory/session/deal/recall").json() == {"memories": []}
+    assert boss.api.delete("/memory/session/deal").status_code == 404
+    assert len(ann.api.get("/memory/session/deal").json()["memories"]) == 1
