@@ -15,7 +15,7 @@ EXAMPLE_KILOWATTS = 410
 
 def submittal_rated(kilowatts):
     """The example's shop drawing with another output, so that its review is like no other."""
-    old, new = (f"<{str(n).encode().hex()}>".encode() for n in (EXAMPLE_KILOWATTS, kilowatts))
+    old, new = (f"({n})".encode() for n in (EXAMPLE_KILOWATTS, kilowatts))
     with pymupdf.open(SUBMITTAL) as document:
         streams = [xref for page in document for xref in page.get_contents()]
         [xref] = [xref for xref in streams if old in document.xref_stream(xref)]

@@ -42,7 +42,7 @@ def _work(hosting: Hosting) -> int:
     with contextlib.ExitStack() as stack:
         store = stack.enter_context(open_store(settings))
         stack.enter_context(store.logs.collecting())
-        own = Worker(store, settings, hosting, lambda: adopt(store, settings))
+        own = Worker(store, settings, hosting, lambda: adopt(store, settings), "any")
         stack.callback(own.close)
         routines = stack.enter_context(Routines())
         stack.callback(own.stop)

@@ -125,6 +125,7 @@ KIND = Kind(
     options=DocumentOptions,
     plan=USUAL_PLAN,
     roles=("source", "picture", "template"),
+    uses_index=lambda options: not (options.from_markdown or options.no_index),
     accept=accept,
     run=run,
 )

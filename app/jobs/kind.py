@@ -61,5 +61,7 @@ class Kind:
     """Runs in a worker, and again from the top after a crash or an answer."""
     roles: Sequence[str] = ()
     """Those that a file may be given."""
+    uses_index: Callable[[Any], bool] | None = None
+    """Whether a job with these options reads the file index, which no worker elsewhere has."""
     refresh: Callable[["Desk", Job, str], None] | None = None
     """Runs in the app. Brings a completed job's result and the named artifact up to date."""

@@ -16,7 +16,7 @@ from app.jobs.sharing import Publisher, withdraw
 from app.jobs.upkeep import Routines, keep_house, pulse
 from app.jobs.worker import Worker
 from services.store import Store
-from services.store.job import Job, JobFile
+from services.store.job import Job, JobFile, Place
 from services.store.jobs import NewJob
 from services.store.queue import Load
 from utils.errors import SpecdeskError
@@ -83,6 +83,7 @@ class JobService:
             chosen.plan,
             follows,
             idempotency_key,
+            _place(chosen, parsed, settings),
         )
         limits = self._hosting.queue_limit, self._hosting.user_queue_limit
         job = self._store.jobs.add(owner_id, new, *limits)
@@ -134,19 +135,25 @@ class JobService:
             raise
         return self.load
 
-    def _start_working(self, stack: contextlib.ExitStack) -> Routines:
-        withdraw(self._store)
-        hosting = self._hosting
-        worker = Worker(self._store, self._settings(), hosting, lambda: self._settings().endpoint)
+    def _employ(self, stack: contextlib.ExitStack, place: Place | None) -> tuple[Worker, Routines]:
+        """A Worker inside the app, and the routines that end with it."""
+        hosting, settings = self._hosting, self._settings
+        worker = Worker(self._store, settings(), hosting, lambda: settings().endpoint, place)
         stack.callback(worker.close)
         routines = stack.enter_context(Routines())
         stack.callback(worker.stop)
-        worker.warm()
-        worker.announce()
+        if place is None:
+            worker.warm()
+            worker.announce()
         for _ in range(hosting.workers):
             self._bells.append(routines.repeat("run jobs", POLL_SECONDS, worker.drain))
-        routines.repeat("announce the worker", pulse(hosting), worker.announce)
         routines.repeat("watch the queue", POLL_SECONDS, self._measure)
+        return worker, routines
+
+    def _start_working(self, stack: contextlib.ExitStack) -> Routines:
+        withdraw(self._store)
+        worker, routines = self._employ(stack, None)
+        routines.repeat("announce the worker", pulse(self._hosting), worker.announce)
         return routines
 
     def _start_waking(self, stack: contextlib.ExitStack) -> Routines:
@@ -163,10 +170,17 @@ class JobService:
                 raise
             self.broker_answers = True
 
-        routines = stack.enter_context(Routines())
+        _, routines = self._employ(stack, "app")
         self._bells.append(routines.repeat("wake the workers", POLL_SECONDS, wake))
-        routines.repeat("watch the queue", POLL_SECONDS, self._measure)
         return routines
+
+
+def _place(kind: Kind, options: Options, settings: Settings) -> Place:
+    if not (kind.uses_index and kind.uses_index(options)):
+        return "any"
+    from core.index.index import FileIndex
+
+    return "app" if FileIndex(settings.home).folders.read() else "any"
 
 
 def _check_length(text: str, what: str) -> None:

@@ -19,6 +19,7 @@ from typing import Any
 from app.jobs.registry import KINDS
 from core.documents.codec import receive, send
 from services.store import Store
+from services.store.job import Place
 from services.store.queue import Claim
 from utils.errors import Unavailable
 from utils.hosting import Hosting
@@ -83,11 +84,15 @@ class Worker:
         settings: Settings,
         hosting: Hosting,
         prepare: Callable[[], Endpoint | None],
+        place: Place | None = None,
     ) -> None:
-        """`prepare` is called before each job, and gives the model's endpoint for it."""
+        """`prepare` is called before each job, and gives the model's endpoint for it.
+
+        With a `place`, it takes only the jobs of that place.
+        """
         self.name = f"{socket.gethostname()}-{os.getpid()}"
         self._store, self._settings, self._hosting = store, settings, hosting
-        self._prepare = prepare
+        self._prepare, self._place = prepare, place
         self._idle: list[Runner] = []
         self._taking = True
         self._keeping = True
@@ -98,8 +103,8 @@ class Worker:
 
     def drain(self) -> None:
         """Run jobs until none is left. Each thread that calls this is one more job at a time."""
-        queue = self._store.queue
-        while self._taking and (claim := queue.claim(self.name, KINDS, self._hosting.lease)):
+        queue, lease = self._store.queue, self._hosting.lease
+        while self._taking and (claim := queue.claim(self.name, KINDS, lease, self._place)):
             folder = self._settings.home / "work" / f"{claim.job_id}-{claim.attempt}"
             try:
                 with on_behalf_of(claim.owner_id, claim.job_id):

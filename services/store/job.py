@@ -14,6 +14,8 @@ FORMAT = 1
 
 Status = Literal["queued", "running", "needs_input", "completed", "failed", "cancelled"]
 ENDED: tuple[Status, ...] = ("completed", "failed", "cancelled")
+Place = Literal["any", "app"]
+"""Where a job can run: on any worker, or only on the app's host."""
 Side = Literal["input", "artifact"]
 Step = dict[str, str]
 """`step`, and a `status`: pending, running or completed."""

@@ -14,6 +14,7 @@ from services.store.job import (
     FORMAT,
     Event,
     Job,
+    Place,
     change,
     link_files,
     load_jobs,
@@ -46,6 +47,7 @@ class NewJob:
     follows: str | None = None
     """The job whose thread it joins."""
     idempotency_key: str | None = None
+    place: Place = "any"
 
 
 class Jobs:
@@ -82,6 +84,7 @@ class Jobs:
                 "request": new.request,
                 "options": new.options,
                 "idempotency_key": new.idempotency_key,
+                "place": new.place,
                 "status": "queued",
                 "plan": [{"step": step, "status": "pending"} for step in new.plan],
                 "current_step": "",

@@ -11,7 +11,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from services.store.job import FORMAT, Step, change, set_outputs
+from services.store.job import FORMAT, Place, Step, change, set_outputs
 from services.store.tables import jobs, workers
 from utils.database import Database
 
@@ -39,9 +39,12 @@ class Queue:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def claim(self, worker: str, kinds: Collection[str], lease: timedelta) -> Claim | None:
+    def claim(
+        self, worker: str, kinds: Collection[str], lease: timedelta, place: Place | None = None
+    ) -> Claim | None:
         """Take the oldest job of the user who was served longest ago, so users take turns."""
-        waiting = (jobs.c.status == "queued", jobs.c.kind.in_(kinds), jobs.c.format <= FORMAT)
+        waiting = [jobs.c.status == "queued", jobs.c.kind.in_(kinds), jobs.c.format <= FORMAT]
+        waiting += [jobs.c.place == place] if place else []
         with self._database.read() as connection:  # An idle worker must not take the write lock.
             owners = _in_turn(connection, waiting)
         for owner_id in owners:
@@ -156,7 +159,7 @@ def _held(claim: Claim) -> tuple[Any, Any]:
     return jobs.c.status == "running", jobs.c.attempt == claim.attempt
 
 
-def _in_turn(connection: sa.Connection, waiting: tuple[Any, ...]) -> list[str]:
+def _in_turn(connection: sa.Connection, waiting: Sequence[Any]) -> list[str]:
     """The owners of waiting jobs. One who has had no job started since theirs came is first."""
     oldest = sa.func.min(jobs.c.created_at)
     since = connection.execute(

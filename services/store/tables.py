@@ -107,6 +107,7 @@ jobs = sa.Table(
     sa.Column("questions", Json, nullable=False),  # [{"key", "text", "choices", "answer"}]
     sa.Column("summary", Words, nullable=False),
     sa.Column("error", Words),
+    sa.Column("place", Words, nullable=False, server_default="any"),
     sa.Column("attempt", sa.Integer, nullable=False),  # only the latest may write
     sa.Column("crashes", sa.Integer, nullable=False),
     sa.Column("worker", Words),

@@ -49,6 +49,22 @@ def test_anothers_job_and_file_are_as_absent_as_ones_that_never_were(ann, boss, 
     assert ann.api.job(asking)["status"] == "needs_input"
 
 
+def test_the_workbench_and_other_jobs_options_lead_to_no_one_elses_review(ann, boss):
+    job = ann.api.wait(ann.api.compare_example())
+    finding = next(one for one in job["result"]["findings"] if one["schedule"])["id"]
+    route = f"/workbench/{job['job_id']}"
+    ends = ["", f"/findings/{finding}", f"/findings/{finding}/pictures/0"]
+    for end in (*ends, "/pages/1?file=submittal.pdf"):
+        assert [who.page.get(route + end).status_code for who in (ann, boss)] == [200, 404], end
+    decision = {"kind": "action", "value": "approved"}
+    assert boss.page.post(f"{route}/decisions", json=decision).status_code == 404
+    assert ann.page.post("/workbench/firm", json={}).status_code == 403
+    own = [boss.api.upload(EXAMPLE[0])]
+    for previous in (job["job_id"], job["artifacts"][2]["file_id"]):
+        body = {"kind": "compare", "files": own, "options": {"previous": previous}}
+        assert boss.api.post("/agent", json=body).status_code == 404
+
+
 def test_memory_and_the_word_library_are_each_users_own(ann, boss):
     route, fact = "/memory/session/project", "The merger closes in May"
     ann.api.post(f"{route}/remember", json={"content": fact}).raise_for_status()

@@ -13,6 +13,7 @@ from utils.errors import SpecdeskError
 
 class ProbeOptions(Options):
     act: Literal["", "deaf", "ask", "graph", "refuse", "raise", "die", "kill worker"] = ""
+    index: bool = False
     gate: str = ""
     """A folder. The job notes its process there, and waits until a file `open` appears."""
 
@@ -105,6 +106,7 @@ KIND = Kind(
     label="Probe",
     options=ProbeOptions,
     plan=("Begin", "End"),
+    uses_index=lambda options: options.index,
     accept=lambda submission: submission.request or "A probe",
     run=run,
 )

@@ -6,6 +6,7 @@ import psutil
 import pytest
 import sqlalchemy as sa
 
+from core.index.index import FileIndex
 from services.store import LOCAL_USER, open_store
 from tests.hosting import EXAMPLE, Server, Worker
 from tests.servers import Redis, wait_for
@@ -81,6 +82,20 @@ def test_workers_judge_by_the_apps_families(office):
     assert office.api.wait(office.api.submit("probe"))["result"]["families"] == ["ours.toml"]
     own.unlink()
     assert office.api.wait(office.api.submit("probe"))["result"]["families"] == []
+
+
+def test_a_job_that_reads_the_index_runs_where_the_index_is(office, tmp_path):
+    [worker] = office.staff(1)
+
+    def host(**options):
+        job = office.api.wait(office.api.submit("probe", **options))
+        return psutil.Process(job["result"]["pid"]).ppid()
+
+    assert host(index=True) == worker.process.pid
+    folders = FileIndex(office.desk.home).folders
+    folders.add(tmp_path)
+    assert (host(index=True), host()) == (office.desk.process.pid, worker.process.pid)
+    folders.remove(*folders.read())
 
 
 def test_a_worker_that_freezes_and_wakes_does_not_complete_its_job_a_second_time(office, gate):

@@ -1,7 +1,9 @@
 import subprocess
+import sys
 
 import pytest
 import sqlalchemy as sa
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
@@ -10,7 +12,7 @@ from services.store import LOCAL_USER, migrations, open_store
 from services.store.tables import metadata
 from tests.servers import free_port
 from utils.errors import SpecdeskError, Unavailable
-from utils.processes import module_command, module_environment
+from utils.processes import module_environment
 from utils.settings import Settings
 
 
@@ -18,6 +20,17 @@ def test_the_migrations_make_exactly_the_declared_tables(store):
     with store.database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
     assert store.accounts.get("local") == LOCAL_USER
+
+
+def test_a_database_of_the_first_revision_is_upgraded_with_its_rows(settings, monkeypatch):
+    with monkeypatch.context() as patch:
+        upgrade = command.upgrade
+        patch.setattr(command, "upgrade", lambda config, _: upgrade(config, "0001"))
+        with open_store(settings) as store:
+            file = store.files.put("local", "kept.pdf", b"content")
+    with open_store(settings) as store:
+        assert migrations.is_current(store.database)
+        assert store.files.read("local", file.id) == b"content"
 
 
 def test_the_revisions_have_one_head_which_is_the_last_file():
@@ -30,8 +43,7 @@ def test_processes_that_start_together_migrate_once(settings):
         "with open_store(load_settings()): pass"
     )
     environment = module_environment({"SPECDESK_DATABASE_URL": settings.database_url})
-    command = [module_command("")[0], "-c", script]
-    starters = [subprocess.Popen(command, env=environment) for _ in range(3)]
+    starters = [subprocess.Popen([sys.executable, "-c", script], env=environment) for _ in range(3)]
     assert [starter.wait() for starter in starters] == [0, 0, 0]
 
 
