@@ -10,7 +10,8 @@ from core.workbench.decisions import ruled_status
 from core.workbench.numbering import GATHERED, Kind, article_of, kinds
 
 _LONGEST_VALUE = 240
-_LONGEST_QUOTE = 160
+_LONGEST_QUOTE = 236
+_MOST_QUOTED = 8
 _SIDES: tuple[Side, ...] = ("schedule", "spec")
 
 
@@ -198,6 +199,12 @@ def _gather(comment: Comment, crowded: set[str], partly_met: set[str]) -> None:
         comment.text = (
             "The submittal does not clearly show these. Confirm each, or state the exception:"
         )
+        if len(by_label) > _MOST_QUOTED:  # The contractor has the section, and need not reread it.
+            comment.text = (
+                "The submittal does not clearly show all that these paragraphs require. "
+                "For each, confirm compliance or state the exception:"
+            )
+            comment.items = [", ".join(by_label)]
     else:
         comment.title = "Items to be submitted"
         comment.text = "These were not found. Submit them, or point to the page:"

@@ -99,8 +99,11 @@ class _History:
         earlier = self._by_requirement.get(finding.requirement) or self._regathered(finding)
         if finding.tag:
             key = tag_key(finding.tag)
-            earlier = [f for f in earlier if f.tag is None or tag_key(f.tag) == key][:1]
+            earlier = [f for f in earlier if f.tag is None or tag_key(f.tag) == key]
         self._used.update(map(id, earlier))
+        # Of several for one tag, a settled one tells more: what it stated may have gone.
+        by_tag = {f.tag: f for f in sorted(earlier, key=lambda f: f.status not in UNSETTLED)}
+        earlier = list(by_tag.values())[: 1 if finding.tag else None]
         present = {tag_key(u.tag or "") for u in review.units if u.chosen_by != "not_submitted"}
         earlier = [f for f in earlier if finding.tag or not f.tag or tag_key(f.tag) in present]
         if len({(f.status, _stated(f)) for f in earlier}) <= 1 or not all(f.tag for f in earlier):
@@ -110,13 +113,24 @@ class _History:
             yield replace(finding, tag=own.tag, id=id_of(finding.requirement, own.tag)), own
 
     def _regathered(self, finding: Finding) -> list[Finding]:
-        """The unstated features of one sentence are one finding, which parts as they are stated."""
-        own = _asked(finding)
-        alike = self._by_clause.get(_clause(finding), []) if own else []
+        """What a passage leaves unstated is one finding, which parts as its features are stated."""
+        side, label = _clause(finding)
+        related = [
+            earlier
+            for (other_side, other), alike in self._by_clause.items()
+            if side == other_side
+            and (f"{label}.".startswith(f"{other}.") or other.startswith(f"{label}."))
+            for earlier in alike
+        ]
         if finding.revisions:
             was = {squash(r.was.value) for r in finding.revisions if r.was}
-            return [f for f in alike if _asked(f) in was]
-        return [f for f in alike if _asked(f) and (own in _asked(f) or _asked(f) in own)]
+            return [f for f in related if _asked(f) in was]
+        silent = ruled_status(finding) == "not_shown"
+        return [
+            f
+            for f in related
+            if (silent or ruled_status(f) == "not_shown") and _features(f) & _features(finding)
+        ]
 
     def unmatched(self) -> list[Finding]:
         return [f for f in self._findings if f.status in UNSETTLED and id(f) not in self._used]
@@ -130,6 +144,11 @@ def _clause(finding: Finding) -> tuple[str, str]:
 def _asked(finding: Finding) -> str:
     side = finding.schedule or finding.spec
     return squash(side.value) if side else ""
+
+
+def _features(finding: Finding) -> set[str]:
+    side = finding.schedule or finding.spec
+    return {squash(part) for part in side.value.split(", ")} - {""} if side else set()
 
 
 def _stated(finding: Finding) -> str:

@@ -103,7 +103,11 @@ def test_the_pages_are_untouched_and_another_reader_sees_editable_annotations(tm
     review = reviewed(path)
     result = marked(path, review)
     assert path.read_bytes() == original
-    assert drawn(result[0], annots=False) == drawn(pymupdf.open(stream=original)[0])
+    before = pymupdf.open(stream=original)[0]
+    assert result[0].read_contents() == before.read_contents()
+    # A page with a tinted annotation is composited, which rounds its greys a little differently.
+    change = ImageChops.difference(drawn(result[0], annots=False), drawn(before))
+    assert change.convert("L").getextrema()[1] <= 3
     with pdfplumber.open(io.BytesIO(result.tobytes())) as other:
         found = [annotation["data"] for annotation in other.pages[0].annots]
         text = other.pages[1].extract_text()

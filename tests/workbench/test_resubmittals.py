@@ -119,3 +119,16 @@ def test_a_review_of_other_equipment_is_refused(first):
     pump = "PUMP SCHEDULE |\nTAG | FLOW (GPM) | HEAD (FT)\nP-1 | 100 | 50"
     with pytest.raises(SpecdeskError, match="is of a boiler"):
         reviewed("Pump P-1\nFlow: 100 gpm", pump, None, previous=first, equipment="pump")
+
+
+def test_features_gathered_across_paragraphs_are_followed_too():
+    trim = (
+        "C. Trim:\n1. Provide a sight glass.\n2. Provide a lifting lug.\n3. Provide an alarm horn."
+    )
+    spec = SPEC.replace("C. Provide a hinged burner door.", trim)
+    before = reviewed(spec=spec)
+    after = reviewed(submittal("Includes an alarm horn."), spec=spec, previous=before)
+    assert [f.change for f in after.findings if "horn" in f.attribute] == ["resolved"]
+    assert not after.resubmittal.unmatched and all(f.change != "new" for f in after.findings)
+    dropped = reviewed(spec=spec, previous=after)
+    assert "changed_without_notice" in {f.change for f in findings(dropped, "horn")}

@@ -1,14 +1,12 @@
 """Finding blank paper on a page, so that a number or a stamp hides nothing."""
 
-from collections.abc import Iterable
-
 import pymupdf
 from pymupdf import Rect
 
 _CELLS = 400
 """Along the page's longer side."""
 _DARKNESS = bytes(0 if grey > 235 else 1 for grey in range(256))
-_MARGIN = 7
+_MARGIN = 22
 
 
 class Paper:
@@ -53,13 +51,17 @@ class Paper:
 
     def blankest(self, width: float, height: float) -> Rect:
         """Of equally blank places, the lowest and furthest to the right."""
-        xs, ys = self._steps(self.rect.width - width), self._steps(self.rect.height - height)
+        xs, ys = (
+            self._steps(room, height)
+            for room in (self.rect.width - width, self.rect.height - height)
+        )
         clear = Rect(-1, -1, 1, 1) * min(8, height / 6)
         rects = (Rect(x, y, x + width, y + height) for y in ys for x in xs)
         return min(rects, key=lambda rect: round(self.ink(rect + clear), 3))
 
-    def _steps(self, room: float) -> Iterable[float]:
-        margin = min(_MARGIN * self.scale, max(0, room / 2))
+    def _steps(self, room: float, height: float) -> list[float]:
+        """Only a strip may go so near the edge that a printer might cut it."""
+        margin = min(_MARGIN * self.scale, height / 2, max(0, room / 2))
         return [room - margin - step * (room - 2 * margin) / 48 for step in range(49)]
 
     def _inside(self, x: float, y: float, width: float, height: float) -> Rect:
