@@ -1,4 +1,4 @@
-"""The `research` server: the web's pages and pictures."""
+"""The `research` server: the web's pages and pictures, and papers."""
 
 from dataclasses import asdict
 from pathlib import Path, PurePosixPath
@@ -6,11 +6,12 @@ from typing import Annotated
 from urllib.parse import unquote, urlsplit
 
 from fastmcp import FastMCP
-from pydantic import Field, StringConstraints
+from pydantic import Field
 
 from core.word import limits
 from core.word.pictures import FORMATS, decode
 from mcp_servers.hosting import ADDS, SEARCHES, Result, owner_id, serve_stdio, tool
+from mcp_servers.literature import Query, add_literature, await_engine
 from services.library import Library
 from services.web.fetching import Fetcher
 from services.web.search import choose_engine
@@ -26,11 +27,6 @@ PICTURE_TYPES = (
     "binary/octet-stream",
 )
 
-Query = Annotated[
-    str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=400),
-    Field(description="It leaves this computer: put nothing confidential in it"),
-]
 Most = Annotated[int, Field(ge=1, le=30)]
 
 
@@ -41,6 +37,7 @@ def build_server(home: Path, settings: WebSettings, fetcher: Fetcher | None = No
     @tool(server, SEARCHES)
     def web_search(query: Query, max_results: Most = 8) -> Result:
         """Search the web. Each result has a title, a url and a snippet."""
+        await_engine(home, settings)
         return asdict(choose_engine(settings).pages(query, max_results))
 
     @tool(server, SEARCHES)
@@ -50,6 +47,7 @@ def build_server(home: Path, settings: WebSettings, fetcher: Fetcher | None = No
         reusable: Annotated[bool, Field(description="Only those marked free to share")] = False,
     ) -> Result:
         """Search for pictures. Each result has an image_url, and the page_url to credit."""
+        await_engine(home, settings)
         return asdict(choose_engine(settings).images(query, max_results, reusable))
 
     @tool(server, ADDS | {"openWorldHint": True})
@@ -75,6 +73,7 @@ def build_server(home: Path, settings: WebSettings, fetcher: Fetcher | None = No
             "credit": credit,
         }
 
+    add_literature(server, home, settings, downloads)
     return server
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -30,6 +31,8 @@ class WebServer:
             "SPECDESK_WEB": "on",
             "SERPER_API_KEY": "serper-key-123",
             "SPECDESK_SERPER_URL": self.url,
+            "SPECDESK_ARXIV_URL": f"{self.url}/arxiv",
+            "SPECDESK_SCHOLAR_URL": f"{self.url}/scholar",
             "SPECDESK_INTRANET_HOSTS": self.host,
         }
 
@@ -46,7 +49,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         site = self.server.site
-        site.requests.append(SimpleNamespace(target=self.path, headers=self.headers, body=body))
+        site.requests.append(
+            SimpleNamespace(target=self.path, headers=self.headers, body=body, at=time.monotonic())
+        )
         status, headers, content = site.reply(urlsplit(self.path).path)
         self.send_response(status)
         for name, value in headers.items():

@@ -13,7 +13,10 @@ from utils.settings import load_settings
 
 SERVERS = {
     "everything": ("mcp_servers.everything", "search"),
-    "research": ("mcp_servers.research", "web_search image_search download_image"),
+    "research": (
+        "mcp_servers.research",
+        "web_search image_search download_image fetch_page arxiv_search semantic_scholar_search",
+    ),
     "word": (
         "app.tools.word",
         "create_document create_document_with_agents get_document_job structurize_input "
