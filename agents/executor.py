@@ -19,6 +19,8 @@ from utils.settings import Settings, load_settings
 if TYPE_CHECKING:
     from agents.authoring.commission import Commission, Host
     from agents.authoring.model import Written
+    from agents.research import inquiry
+    from agents.research.model import Report
     from agents.search.model import Search
     from core.documents.reader import Reader
     from core.reports.press import Press
@@ -209,6 +211,30 @@ class AgentExecutor:
             start = choose_template(self.settings.home, template)
             return render_markdown(read_markdown(path), beside(path.parent), start, path.stem)
 
+    def research(
+        self,
+        question: str,
+        *,
+        sources: Sequence[str] = ("local",),
+        share_local: bool = False,
+        previous: "Report | None" = None,
+        progress: Progress | None = None,
+    ) -> "Report":
+        """Answer from `local`, `web`, `arxiv` and `scholar`, with checked citations.
+
+        `previous` is the report that this question follows. Only with `share_local` may what is
+        read in indexed files shape a query that leaves this computer. With no model the report is
+        a digest. Finding no evidence is an outcome.
+        """
+        from agents.research.inquiry import Inquiry
+
+        asked = Inquiry.of(question, sources, share_local, previous)
+        self._warm_sources(asked)
+        from agents.research.hosts import foreground
+
+        with foreground(asked, self.settings, progress) as host:
+            return self._investigate(asked, host, None)
+
     def keep_index(self) -> None:
         """Start the search server, which keeps the index current until `close`."""
         self._search_session().warm()
@@ -270,6 +296,28 @@ class AgentExecutor:
             memory = Memory(host.store.database, host.owner_id)
             means = Means(run.settings, host, memory, self._reader, index, search, research)
             return write(commission, means)
+
+    def _warm_sources(self, asked: "inquiry.Inquiry") -> None:
+        """The servers start while LangGraph is imported and the Planner thinks."""
+        if "local" in asked.sources:
+            self._search_session().warm()
+        if asked.outside:
+            self._tools("research").warm()
+
+    def _investigate(
+        self, asked: "inquiry.Inquiry", host: "inquiry.Host", owner_id: str | None
+    ) -> "Report":
+        """For `research`, and for the job that does the same."""
+        from agents.research.graph import research
+        from agents.research.inquiry import Means
+        from core.index.index import FileIndex
+
+        def call(server: str, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
+            return self._tools(server).call(tool, arguments, owner_id=owner_id)
+
+        with self._run("the research") as run:
+            contents = FileIndex(run.settings.home).contents
+            return research(asked, Means(run.settings, host, self._catalogue(), contents, call))
 
     def _catalogue(self) -> "Catalogue":
         from core.review.catalogue import load_catalogue

@@ -8,6 +8,7 @@ from app.tabs.compare import CompareTab
 from app.tabs.history import HistoryTab
 from app.tabs.logs import LogsTab
 from app.tabs.opener import Opener
+from app.tabs.research import ResearchTab
 from app.tabs.search import SearchTab
 from app.tabs.settings import SettingsTab
 from app.tabs.write import WriteTab
@@ -60,6 +61,7 @@ def build_page(desk: Desk) -> gr.Blocks:
             compare = CompareTab(desk, tabs, opener)
             SearchTab(desk, tabs, compare)
             WriteTab(desk, opener)
+            ResearchTab(desk, opener)
             HistoryTab(desk, tabs, opener)
             LogsTab(desk, tabs)
             settings = SettingsTab(desk, page)

@@ -23,6 +23,7 @@ COMMANDS = {
     "find": ("app.cli.index:find", "Find files by a query in Everything's syntax."),
     "search": ("app.cli.search:search", "Find files by what they are, in plain language."),
     "write": ("app.cli.write:write", "Write a Word document, or render your own Markdown."),
+    "research": ("app.cli.research:research", "Answer a question, with checked citations."),
     "mcp": ("app.cli.search:mcp", "Serve tools to an MCP client over stdio."),
     "call": ("app.cli.search:call", "Call one tool, and print its result as JSON."),
     "worker": ("app.cli.worker:worker", "Run the jobs of a desk that has a broker."),

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 KINDS = {
     "compare": "app.jobs.compare:KIND",
     "document": "app.jobs.document:KIND",
+    "research": "app.jobs.research:KIND",
     "project": "app.jobs.project:KIND",
 }
 

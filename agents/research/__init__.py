@@ -1,0 +1,1 @@
+"""Answering a question from sources, with citations that code has checked."""
