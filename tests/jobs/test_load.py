@@ -13,8 +13,8 @@ from tests.servers import Redis, free_port, wait_for
 from utils.settings import Settings
 
 CLIENTS = 20
-# The schedule asks for 1,440 MBH, which is 422 kW. Ratings that round to it are left out.
-RATINGS = [*range(310, 410), *range(430, 530)]
+# The schedule asks for 1,440 MBH, which is 422 kW. Far above that, the rules ask for a look.
+RATINGS = [*range(240, 410), *range(430, 460)]
 
 
 @pytest.mark.load
