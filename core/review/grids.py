@@ -39,7 +39,8 @@ def is_banner(row: Row) -> bool:
     widest = max(cells, key=lambda cell: sum(other is cell for other in row))
     if sum(cell is widest for cell in row) >= max(2, 0.75 * len(row)):
         return len(cells) == 1 or widest.column_span > 5
-    return len(cells) == 1 and len(row) > 2 and cells[0] is row[0] and cells[0].row_span == 1
+    leads = cells[0] is row[0] or text_of(cells[0]).lower().endswith(" schedule")
+    return len(cells) == 1 and len(row) > 2 and leads and cells[0].row_span == 1
 
 
 def transposed(rows: Sequence[Row]) -> list[Row]:

@@ -93,3 +93,37 @@ def test_a_copy_of_the_schedule_is_no_evidence():
 
 def test_a_selected_model_is_reported_as_printed():
     assert review(SCHEDULE, SERIES, select=["b1 = ax150"]).units[0].model == "AX-150"
+
+
+def test_numbered_columns_over_many_quantities_are_a_series_of_models():
+    sheet = """
+        # Boiler Technical Data
+        Solaris | 170 | 235 | 330
+        Output, MBH | 550 | 760 | 1,070
+        Input, MBH | 580 | 800 | 1,130
+        Turndown | 5:1 | 5:1 | 10:1
+        Operating weight, lb | 700 | 810 | 1,200
+    """
+    schedule = "BOILER SCHEDULE |\nTAG | MODEL | OUTPUT (MBH)\nB-1 | 235 | 780"
+    finding = pick(review(schedule, sheet, None, "boiler"), "OUTPUT")
+    assert (finding.status, finding.submitted.quote) == ("deviates", "760")
+
+
+def test_a_ticked_box_before_a_columns_model_chooses_it():
+    sheet = """
+        # Water Heater
+        Model | ☐ AX-100 | ☒ AX-150
+        Input, MBH | 100 | 150
+        Weight, lb | 60 | 70
+    """
+    schedule = "WATER HEATER SCHEDULE |\nTAG | INPUT (MBH) | WEIGHT (LB)\nWH-1 | 150 | 65"
+    result = review(schedule, sheet, None, "water heater")
+    assert result.units[0].model == "AX-150"
+    assert pick(result, "WEIGHT").status == "deviates"
+
+
+def test_a_row_headed_by_a_type_gives_it_its_catalogue_number():
+    sheet = "# High Bay\nProject | Harbor\nType HB1 | HX-24L-UNV\nType HB2 | HX-36L-UNV"
+    schedule = "LUMINAIRE SCHEDULE |\nTYPE | VOLTS | CRI\nHB1 | 277 | 80\nHB2 | 480 | 80"
+    units = review(schedule, sheet, None, "luminaire").units
+    assert [unit.model for unit in units] == ["HX-24L-UNV", "HX-36L-UNV"]

@@ -1,5 +1,6 @@
 """Finds the tables that alignment holds together, with or without horizontal rules."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -11,6 +12,8 @@ from core.documents.layout.rules import Ruling, Strokes
 from core.documents.layout.slots import Slot, table_of
 from core.documents.layout.wrapping import TextRow, is_number, logical_rows
 from core.documents.model import Line, Table, Word
+
+_GROUPING_COLUMNS = 3
 
 
 def tables_and_text(rows: list[Row], ruling: Ruling) -> Iterator[Table | list[Row]]:
@@ -254,19 +257,26 @@ def _table(rows: list[TextRow], columns: list[Column], ruling: Ruling) -> Table:
     sections = sum(labels) <= len(labels) / 2
     for group, (y0, y1) in zip(body, pairwise(ys[height:]), strict=True):
         slots += _row_slots(group, xs, y0, y1, sections)
-    if len(columns) > 2:
-        slots = _with_row_groups(slots, xs, ys[height], rules)
+    for column in range(min(_GROUPING_COLUMNS, len(columns) - 2)):
+        slots = _with_row_groups(slots, xs[column:], ys[height], rules)
     return table_of(slots, ruled=False)
 
 
 def _with_row_groups(slots: list[Slot], xs: list[float], top: float, rules: Strokes) -> list[Slot]:
     """A label stands for all the rows whose rules stop short of its column."""
     labels = [slot for slot in slots if slot.y0 >= top and (slot.x0, slot.x1) == (xs[0], xs[1])]
+    starts = Counter(round(rule.start) for rule in rules.between(top, max(s.y1 for s in slots)))
+
+    def stops_short(start: float) -> bool:
+        # One rule that starts further right is an underline; a run of them parts a group's rows.
+        reached = _GROUPING_COLUMNS + 1 if starts[round(start)] > 2 else 2
+        return (xs[0] + xs[1]) / 2 < start < xs[min(reached, len(xs) - 2)]
+
     spent = set()
     for below, above in pairwise(reversed(labels)):
         reach = 0.6 * (above.y1 - above.y0)
         near = rules.across(above.y1 - reach, above.y1 + reach, (xs[-2] + xs[-1]) / 2)
-        short = bool(near) and all((xs[0] + xs[1]) / 2 < rule.start < xs[2] for rule in near)
+        short = bool(near) and all(stops_short(rule.start) for rule in near)
         if short and above.y1 == below.y0:
             above.y1, above.words = below.y1, above.words + below.words
             spent.add(below)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from core.documents.layout.aligned import tables_and_text
+from core.documents.layout.joining import with_headers_joined
 from core.documents.layout.lines import (
     Row,
     find_lines,
@@ -114,7 +115,7 @@ def _lay_out_upright(
     for table in ruled:
         loose += [line for cell in table.cells for line in _cell_lines(cell.words)]
     loose.sort(key=lambda line: (round(line.box[3] / 3), line.box[0]))
-    return blocks, loose, [word for word in free if word.angle]
+    return with_headers_joined(blocks), loose, [word for word in free if word.angle]
 
 
 def _around_tables(column: list[Row]) -> Iterator[Line | list[Row]]:

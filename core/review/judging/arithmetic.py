@@ -14,6 +14,8 @@ _EXACT = 1e-9
 # Equal amounts in two systems of units are catalogue sizes: an 11 kW motor is a 15 hp one.
 _CONVERTED_EQUAL = 0.02
 _LARGEST_ROUNDING = 0.03
+# Catalogues convert with four digits: 3 kW is printed as 10,236 Btu/h.
+_SHORT_FACTOR = 1e-4
 _FARTHEST = 9
 MILD = 65
 """In °F: a limit of operation below this is the cold end."""
@@ -154,6 +156,7 @@ def compare_amounts(
         step = max(abs(rounded[0] - low), abs(rounded[1] - high))
         degrees = submitted.quantity.dimension == "temperature"
         slack += min(step, 0.5 if degrees else _LARGEST_ROUNDING * abs(high))
+        slack += 0 if degrees else _SHORT_FACTOR * abs(high)
         if limits.rule in ("equal", None) and not degrees:
             slack = max(slack, _CONVERTED_EQUAL * abs(high))
     elif required.quantity.unit is not submitted.quantity.unit:

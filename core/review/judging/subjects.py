@@ -166,7 +166,8 @@ def _fit_without_shared_words(required: Measure, fit: Fit, vocabulary: Vocabular
         and len(theirs) > (2 if submitted.in_prose else 0)
     ):
         fit.doubted(_UNCLEAR)
-    if attribute.unit and not submitted.meaning.unit_printed and theirs:
+    is_plain = attribute.key in submitted.meaning.terms and dimension in ("current", "percent")
+    if attribute.unit and not submitted.meaning.unit_printed and theirs and not is_plain:
         fit.doubted("It has no unit, and its label says more than the requirement's.")
     return True
 

@@ -8,7 +8,7 @@ from core.documents.model import Cell
 from core.review.grids import Row, filled, is_banner, is_numeric, label_of, text_of
 from core.review.labels import Vocabulary
 from core.review.submittals.sizes import SUFFIX
-from core.review.submittals.statements import flagged
+from core.review.submittals.statements import BOXES, flagged
 from core.review.tags import expand_tags, looks_like_model, tag_key, tags_in
 
 ITEM_CODE = re.compile(r"\d{1,2}\.?|[A-Z]|-?[A-Z]{1,3}-?\d+")
@@ -32,7 +32,7 @@ class Key:
 
 def models_of(cell: Cell | None) -> tuple[str, ...]:
     """The models that a heading names: several, or one that the column's width broke."""
-    text = text_of(cell)
+    text = text_of(cell).lstrip(BOXES)
     pieces = [piece.strip() for piece in re.split(r",|\n| & | / ", cell.text if cell else "")]
     alike = len({re.sub(r"\d.*", "", piece) for piece in pieces}) == 1
     if len(pieces) > 1 and alike and all(map(looks_like_model, pieces)):
@@ -42,6 +42,14 @@ def models_of(cell: Cell | None) -> tuple[str, ...]:
 
 def _column(rows: Sequence[Row], column: int) -> list[str]:
     return [text for row in rows if (text := text_of(row[column]))]
+
+
+def is_series(texts: Sequence[str]) -> bool:
+    """Whether headings of one form count upwards: 170, 235, 330, or 040A3, 060B3, 080C4."""
+    forms = {re.sub("[A-Z]+", "A", re.sub(r"\d+", "0", text)) for text in texts}
+    numbers = [int(found[0]) for text in texts if (found := re.search(r"\d+", text))]
+    coded = len(forms) == 1 and re.fullmatch("[0A-]+", min(forms))
+    return bool(coded) and len(numbers) == len(texts) > 2 and numbers == sorted(set(numbers))
 
 
 def _are_bare(cells: Sequence[Cell]) -> bool:
@@ -223,6 +231,11 @@ class Anatomy:
         corner = label_of(first[0])
         if text_of(cells[0]).endswith(":") or (flagged(texts[0], language) and len(texts[0]) < 4):
             return False
+        is_plain = all(cell.row_span == cell.column_span == 1 for cell in cells[1:])
+        if len(first) == 3 and cells[0].row_span > 1 and is_plain:
+            return False  # A group's name, beside its labels and values.
+        if is_series(texts[-3:]) and len(texts) > 3 and self._heads_series(corner):
+            return True
         if len(first) == 2 and all(row[1].bold for row in rows if row[1]) and _alternates(rows):
             return False  # Where every value is bold, a bold first one is no heading.
         if len(first) == 2 or self.stub_width(rows[1:], []) == len(first) - 1:
@@ -247,12 +260,19 @@ class Anatomy:
             or all(cell.bold for cell in cells)
         )
 
+    def _heads_series(self, corner: str) -> bool:
+        """Whether the numbers that follow a corner are sizes or conditions, not its own values."""
+        varied = self._language.varied.search(corner)
+        meaning = self._vocabulary.meaning((corner,))
+        is_name = not (meaning.unit or meaning.attribute) and len(corner.split()) < 3
+        return bool(varied) or is_name
+
     def stub_width(self, body: Sequence[Row], header: Sequence[Row]) -> int:
         """How many leading columns label the rows: the first, and those of words or units."""
         if len(body) == 1 and header and is_numeric(text_of(body[0][0])):
             return 0
         width = 1
-        numbered = all(map(ITEM_CODE.fullmatch, _column(body, 0)))
+        numbered = all(len(code) < 3 or ITEM_CODE.fullmatch(code) for code in _column(body, 0))
         while width < min(len(body[0]) - 1, _WIDEST_STUB):
             heads = [text_of(row[width]) for row in header if row[width] is not row[0]]
             if any(
@@ -273,7 +293,9 @@ class Anatomy:
             worded = valued and len(body) > 1 and self._are_labels(texts, 0.6)
             # Under a group's label, the same few labels come round again.
             grouped = width == 1 and sum(c.row_span > 1 for c in filled(r[0] for r in body)) > 1
-            worded = worded or (grouped and valued and all(map(_WORDED.search, texts)))
+            worded = worded or (
+                grouped and (valued or len(body[0]) == 3) and all(map(_WORDED.search, texts))
+            )
             if not (
                 (spanned and (texts or width == 1) and valued) or worded or self._are_units(texts)
             ):
@@ -333,6 +355,7 @@ class Anatomy:
 
     def _are_models(self, texts: list[str], heading: str, place: int, across: bool) -> bool:
         language = self._language
+        texts = [text.lstrip(BOXES) for text in texts]
         texts = [text for text in texts if text and not self._vocabulary.units.spelled(text)]
         coded = [
             t

@@ -45,7 +45,8 @@ def ordering_guide(
     equated = sum("=" in entry.place.quote for entry in entries) > len(entries) / 2
     worded = sum(bool(re.search(r"[A-Za-z]", entry.place.quote)) for entry in entries)
     cells = len(filled(cell for row in rows[1:] for cell in row))
-    stacked = continued and len(entries) > 1.5 * cells
+    leads = label_of(rows[0][0]).lower() in ("series", "family", "product family")
+    stacked = (continued or leads) and len(entries) > 1.5 * cells
     named = stacked or bool(_ANNOUNCED.search(f"{heading} {titles}"))
     announced = named and worded > 0.5 * len(entries)
     enough = len(lanes) >= fewest and len(entries) >= cells / 2.5

@@ -110,6 +110,18 @@ class _SheetReader:
     def _assignments(self, statement: Statement) -> Iterator[Statement]:
         """The model that a line such as "EF-1: SQ-100" gives to its tags."""
         line = statement.place.quote
+        label = statement.path[-1] if statement.path and not statement.in_prose else ""
+        is_free = not (statement.models or statement.tags) and len(label) < 20
+        if (
+            is_free
+            and len(line) > 7
+            and looks_like_model(line)
+            and (named := note_tags(label, self._scheduled))
+        ):
+            yield Statement(
+                MODEL, statement.text, statement.place, tags=tuple(named), models=(statement.text,)
+            )
+            return
         if statement.models or statement.tags or len(line) > 200 or "-" not in line:
             return
         for found in _ASSIGNMENT.finditer(fold(line)):

@@ -80,7 +80,10 @@ class PassageReader:
         for block in self._blocks:
             heading = placed.over(block.box, isinstance(block, Table)) if block.box else heading
             if isinstance(block, Table):
-                yield from self._table(block, lead or heading or _caption(previous, block))
+                # Below a list of accessories, a table of models is not one of them.
+                is_remote = isinstance(previous, Paragraph) and id(previous) not in headings
+                over = "" if is_remote and _has_models(block, self._language) else heading
+                yield from self._table(block, lead or over or _caption(previous, block))
                 lead = ""
             elif id(block) in headings:
                 yield from (title := list(self._prose(block, ())))
@@ -204,6 +207,10 @@ class PassageReader:
         return Statement(
             (*path, label), value.rstrip(".") if short else value, place, not short, supply
         )
+
+
+def _has_models(table: Table, language: Language) -> bool:
+    return any(language.model_heading.search(cell.text) for cell in table.cells[:1])
 
 
 def _sentences(text: str) -> list[str]:

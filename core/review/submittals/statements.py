@@ -13,6 +13,7 @@ from core.review.places import Place
 MODEL = ("Model",)
 """The path of the statement that names a lane's model."""
 TICKS = ("☑", "☒", "[X]", "[x]", "✓", "✔")
+BOXES = "☐□☑☒ "
 _BOX = re.compile(r"([☐□☑☒]|\[[xX ]?\])")
 _ASIDE = re.compile(r"; |(?<=standard), |(?<=[a-z]{4}\.) (?=[A-Z])| \(([^()]{15,})\)")
 Supply = Literal["included", "excluded", "offered", "claimed", "incidental"]

@@ -19,12 +19,13 @@ from core.review.grids import (
 )
 from core.review.labels import Path, Vocabulary
 from core.review.places import Place, cell_place, one_line
-from core.review.submittals.anatomy import Anatomy, Key, models_of
+from core.review.submittals.anatomy import Anatomy, Key, is_series, models_of
 from core.review.submittals.ordering import SUFFIX_CODE, ordering_guide
 from core.review.submittals.rows import is_caption, labels_first, stub_labels, with_section_rows
 from core.review.submittals.sizes import SIZES, SUFFIX
 from core.review.submittals.statements import (
     MODEL,
+    TICKS,
     Statement,
     Supply,
     by_supply,
@@ -97,10 +98,19 @@ class TableReader:
             header, body = grid.rows[:depth], grid.rows[depth:]
             sections = [section or (titles or [heading])[-1] for section in grid.sections[depth:]]
             paths, stub = column_paths(header, grid.columns), self._anatomy.stub_width(body, header)
+            paths = self._under_corner(paths)
             statements = self._statements(
                 _Block(header, body, sections, paths, stub, next(self._listings)), heading
             )
         return Contents(statements, captions, grid.banners)
+
+    def _under_corner(self, paths: list[Path]) -> list[Path]:
+        """The numbers after a corner such as "Rise, °F" are so many degrees of it."""
+        corner = " ".join(paths[0])
+        numbered = all(len(path) == 1 and is_numeric(path[0]) for path in paths[1:])
+        if not numbered or not self._language.varied.search(corner):
+            return paths
+        return [(), *((corner, *path) for path in paths[1:])]
 
     def _statements(self, block: _Block, heading: str) -> list[Statement]:
         if self._is_claim(block.header, heading):
@@ -119,6 +129,8 @@ class TableReader:
             return self._by_column(block, across, key_rows)
         if sized := self._sizes_across(block, corners):
             return self._by_column(block, *sized)
+        if series := self._series_across(block):
+            return self._by_column(block, series, {len(block.header) - 1})
         down, key_columns = self._anatomy.keys(
             block.body, [path[-1] if path else "" for path in block.paths], across=False
         )
@@ -137,6 +149,17 @@ class TableReader:
             if len(set(texts)) > 1 and (sized or all(map(SUFFIX.fullmatch, texts))):
                 return [Key(size=text) for text in texts], {depth, depth - bool(heading)}
         return None
+
+    def _series_across(self, block: _Block) -> list[Key]:
+        """Columns that count upwards, over rows of different quantities, are a series' models."""
+        texts = [text_of(cell) for cell in block.header[-1][block.stub :]]
+        if not is_series(texts) or any(len(path) != 1 for path in block.paths[block.stub :]):
+            return []
+        if any(self._vocabulary.meaning(path).unit for path in block.paths[: block.stub] if path):
+            return []  # They are so many of what the corner names.
+        labels = stub_labels(block.body, block.stub)
+        named = {self._vocabulary.meaning(label).attribute for label in labels if label}
+        return [Key(models=(text,)) for text in texts] if len(named - {None}) > 3 else []
 
     def _is_claim(self, header: Sequence[Row], heading: str) -> bool:
         names = " ".join(label_of(cell) for row in header for cell in filled(row))
@@ -187,6 +210,7 @@ class TableReader:
                 if key.models and key.models[0] in models_of(cell):
                     lane.append(Statement(MODEL, key.models[0], self._place(cell), row=lane))
             cells = (row[column] for row in (*block.header, *block.body))
+            _tick(lane, (row[column] for row in block.header))
             statements += _keyed(
                 lane, key, _extent(c for c in cells if c and c.column_span == 1), block.listing
             )
@@ -218,6 +242,7 @@ class TableReader:
                     unit = f"({text})"
                 else:
                     self._add(lane, (section, *paths[column], unit), cell)
+            _tick(lane, row[:1])
             statements += _keyed(
                 lane,
                 key,
@@ -271,6 +296,7 @@ class TableReader:
             for statement in lane:
                 statement.tabulated = len(body) > 2 and is_numeric(text_of(row[0]))
                 statement.size_heading = size_heading
+            _tick(lane, row[:1] if numbers else ())
             size = text_of(row[0]) if sized and SIZES.fullmatch(text_of(row[0])) else ""
             statements += _keyed(lane, Key(size=size), _extent(row), block.listing)
         return statements
@@ -357,6 +383,13 @@ def _keyed(lane: list[Statement], key: Key, extent: Box | None, listing: int) ->
         statement.tags, statement.models, statement.size = key.tags, key.models, key.size
         statement.extent, statement.listing = extent, listing
     return lane
+
+
+def _tick(lane: list[Statement], heads: Iterable[Cell | None]) -> None:
+    """A ticked box before a row's or a column's name marks all of it."""
+    if any(text_of(cell).startswith(TICKS) for cell in heads):
+        for statement in lane:
+            statement.marked = 1
 
 
 def _extent(cells: Iterable[Cell | None]) -> Box | None:
