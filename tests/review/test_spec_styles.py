@@ -106,3 +106,19 @@ def test_what_a_list_leaves_open_is_one_finding():
 def test_a_table_read_as_one_sentence_gives_few_numbers():
     result = review(None, SHEET, spec_of("Sizes: " + "12 psi, " * 400))
     assert len(result.findings) < 40
+
+
+def test_a_clause_runs_on_past_the_running_heads_of_a_text_file():
+    spec = """
+        RIVERSIDE SCHOOL
+        SECTION 235216 - BOILERS
+        PART 2 - PRODUCTS
+        2.1 BOILERS
+        A. Working pressure shall be not less than
+        Heating Boilers - 1
+        ---
+        RIVERSIDE SCHOOL
+        160 psig.
+        Heating Boilers - 2
+    """
+    assert bound(spec) == [("2.1.A", "deviates")]

@@ -156,3 +156,9 @@ def test_a_printout_with_the_scheduled_tag_need_not_name_its_product():
     schedule = schedule_of("CFM = 800", "water source heat pump").replace("X-1 ", "QX-1 ")
     result = sort(schedule.replace("AX-100", "H24"), sheet)
     assert (result.outcome, result.equipment) == ("compared", "water source heat pump")
+
+
+def test_equipment_of_no_known_family_can_be_a_mismatch():
+    sheet = project("dock leveler")["submittal"].replace("AX-100", "DL-6")
+    result = sort(*(project() | {"submittal": sheet}).values())
+    assert (result.outcome, result.equipment) == ("mismatched", "dock leveler")

@@ -13,6 +13,7 @@ from core.review.lexicon import fold
 FENCE = re.compile(r"\*{12,}")
 """Guide specifications put their notes to the designer between rows of asterisks."""
 _NUMBERED = re.compile(r"\(?\w{1,2}[.)]\s|[•▪■●◦·*-]\s")
+_RUNNING_TITLE = re.compile(r"(?!section|end of|part\b)[a-z]{3}.{0,70}[^.:]", re.I)
 _MARGIN = 0.11
 _FOOT = 0.92
 _LONGEST_FOOTER = 60
@@ -36,12 +37,16 @@ def in_margin(box: Box | None, page: Page) -> bool:
 
 def running_lines(pages: Sequence[Page]) -> set[str]:
     """Headers and footers: what the margins repeat from page to page."""
-    counts = Counter(
-        shape
-        for page in pages
-        for shape in {_shape(block) for block in page.blocks() if in_margin(block.box, page)}
-    )
+    counts = Counter(shape for page in pages for shape in set(map(_shape, _outermost(page))))
     return {shape for shape, count in counts.items() if count > 1}
+
+
+def _outermost(page: Page) -> list[Paragraph | Table]:
+    """What stands in the margins; in a text file, a first or last line that is a title."""
+    blocks = page.blocks()
+    ends = (block for block in (*blocks[:1], *blocks[-1:]) if block.box is None)
+    titles = [block for block in ends if _RUNNING_TITLE.fullmatch(_text(block))]
+    return [block for block in blocks if in_margin(block.box, page)] + titles
 
 
 def pieces_of(page: Page, running: set[str]) -> Iterator[Piece]:
@@ -73,8 +78,10 @@ def _in_order(page: Page) -> list[Paragraph | Table]:
 
 def _is_furniture(block: Paragraph | Table, page: Page, running: set[str]) -> bool:
     text = _text(block)
-    if block.box is None or FENCE.search(text):
+    if FENCE.search(text):
         return False
+    if block.box is None:
+        return _shape(block) in running
     is_footer = (
         block.box.y0 > _FOOT * page.height
         and len(text) < _LONGEST_FOOTER

@@ -17,6 +17,7 @@ _SEARCHED_FOR_TAGS = 20
 # A submittal with fewer kinds of page than this is one product and its parts.
 _FEW_KINDS = 4
 _TAG_LABEL = re.compile(r"\b(?:tags?|marks?|ref\w*|item|unit|designation)\b", re.I)
+_OWN_TITLE = re.compile(r"(?im)^((?:[a-z]{3,} ){1,2}[a-z]{3,}) submittal$")
 _TITLE = re.compile(
     r"(?im)^([A-Z][A-Z &/-]{3,50}?) schedule\b|^section [\d .]+\W*([A-Z][A-Z &/-]{3,50})$"
 )
@@ -101,7 +102,8 @@ class Naming:
             leading = covered[:1] or ([] if shares_model else leading)
         is_covered = any(self.covers(u, family) for family in leading for u in self._binding)
         titled = None if is_covered else self._by_title()
-        return titled or next(iter(leading), None) or self._named_by_others()
+        stranger = None if named or shares_model else self._by_own_title()
+        return titled or next(iter(leading), None) or stranger or self._named_by_others()
 
     def _by_tags(
         self, leading: Sequence[Family], named: Sequence[Family], is_prominent: bool
@@ -156,6 +158,17 @@ class Naming:
                     words = " ".join(w for w in title.split() if set(lexicon.stems(w)) <= opening)
                     return known or Family("", words, (words,))
         return None
+
+    def _by_own_title(self) -> Family | None:
+        """The product of a "Dock Leveler Submittal", if the others have neither it nor its tag."""
+        title, tags = _OWN_TITLE.search("\n".join(self._pages(1))), _tags(self._pages(1))
+        if title is None or not tags or not tags.isdisjoint(self._scheduled_tags):
+            return None
+        lexicon, words = self._catalogue.lexicon, title[1].lower()
+        noun = lexicon.content(lexicon.stems(words.split()[-1]))
+        texts = (text.lower() for upload in self._binding for text in upload.texts)
+        is_new = bool(noun) and not any(noun[0] in text for text in texts)
+        return Family("", words, (words,)) if is_new else None
 
     def _named_by_others(self) -> Family:
         """A submittal that never names its product is taken to be of what the others name."""
