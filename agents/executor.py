@@ -282,19 +282,13 @@ class AgentExecutor:
         def research(tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
             return self._tools("research").call(tool, arguments, owner_id=host.owner_id)
 
-        def search(words: str) -> "Search":
-            """By rules alone: the Planner has chosen the words."""
-            from agents.search.pipeline import Pipeline
-
-            rules, session = Run(replace(run.settings, endpoint=None)), self._search_session()
-            pipeline = Pipeline(rules, session, index, self._catalogue(), self._reader)
-            return pipeline.answer(words, 0, None, None, None)
-
         check_session(commission.session)
         with self._run("writing") as run:
             index = FileIndex(run.settings.home)
             memory = Memory(host.store.database, host.owner_id)
-            means = Means(run.settings, host, memory, self._reader, index, search, research)
+            means = Means(
+                run.settings, host, memory, self._reader, index, self._search_by_rules, research
+            )
             return write(commission, means)
 
     def _warm_sources(self, asked: "inquiry.Inquiry") -> None:
@@ -318,6 +312,15 @@ class AgentExecutor:
         with self._run("the research") as run:
             contents = FileIndex(run.settings.home).contents
             return research(asked, Means(run.settings, host, self._catalogue(), contents, call))
+
+    def _search_by_rules(self, words: str, about: Path | None = None) -> "Search":
+        """For an agent whose model has chosen the words already."""
+        from agents.search.pipeline import Pipeline
+        from core.index.index import FileIndex
+
+        rules, index = Run(replace(self.settings, endpoint=None)), FileIndex(self.settings.home)
+        pipeline = Pipeline(rules, self._search_session(), index, self._catalogue(), self._reader)
+        return pipeline.answer(words, 0, None, about, None)
 
     def _catalogue(self) -> "Catalogue":
         from core.review.catalogue import load_catalogue

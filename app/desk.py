@@ -11,6 +11,7 @@ from typing import IO
 
 from agents.executor import AgentExecutor
 from app.access.current import current_user, user_at_the_page
+from app.assistant.service import AssistantService
 from app.jobs.service import JobService
 from app.jobs.upkeep import Routines, remove_older
 from services.store import Store, open_store
@@ -28,6 +29,7 @@ class Desk:
     executor: AgentExecutor
     store: Store
     jobs: JobService
+    assistant: AssistantService
     hosting: Hosting
     folder: Path
     """Private to this run of the server. The page serves files only from `folder_of` a user."""
@@ -74,7 +76,9 @@ def open_desk(login: bool = False) -> Iterator[Desk]:
         stack.enter_context(jobs.running())
         _clear(folder)
         stack.enter_context(Routines()).repeat("clear old copies", 600, lambda: _clear(folder))
-        yield Desk(executor, store, jobs, hosting, folder, login)
+        assistant = AssistantService(executor, store, jobs, hosting)
+        stack.callback(assistant.close)
+        yield Desk(executor, store, jobs, assistant, hosting, folder, login)
 
 
 def _new_folder(uploads: Path) -> "tempfile.TemporaryDirectory[str]":

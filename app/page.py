@@ -4,6 +4,7 @@ import gradio as gr
 
 from app.access.current import user_at_the_page
 from app.desk import Desk
+from app.tabs.assistant import AssistantTab
 from app.tabs.compare import CompareTab
 from app.tabs.history import HistoryTab
 from app.tabs.logs import LogsTab
@@ -62,6 +63,7 @@ def build_page(desk: Desk) -> gr.Blocks:
             SearchTab(desk, tabs, compare)
             WriteTab(desk, opener)
             ResearchTab(desk, opener)
+            AssistantTab(desk)
             HistoryTab(desk, tabs, opener)
             LogsTab(desk, tabs)
             settings = SettingsTab(desk, page)

@@ -4,6 +4,8 @@ ROUTERS = [
     "app.api.jobs",
     "app.api.documents",
     "app.api.memory",
+    "app.api.assistant",
+    "app.api.canvas",
     "app.api.health",
     "app.workbench.routes",
 ]

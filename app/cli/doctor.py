@@ -144,6 +144,17 @@ def _workers(settings: Settings) -> str:
     return f"{', '.join(load.workers)}. Jobs running: {load.running}; waiting: {load.queued}."
 
 
+def _assistant(_: Settings) -> str:
+    from services.office import find_libreoffice
+    from services.sandbox import choose_sandbox
+
+    try:
+        python = f"Python runs in {choose_sandbox()}."
+    except SpecdeskError as error:
+        python = str(error)
+    return f"{python} LibreOffice, for Office files to PDF: {find_libreoffice() or 'absent'}."
+
+
 # A check returns what it found, or raises a SpecdeskError that names the remedy.
 CHECKS: dict[str, Callable[[Settings], str]] = {
     "Python": _python,
@@ -154,5 +165,6 @@ CHECKS: dict[str, Callable[[Settings], str]] = {
     "Families": _families,
     "PDF": lambda _: _read_back(".pdf"),
     "Scans (OCR)": lambda _: _read_back(".png"),
+    "Assistant": _assistant,
     "Model": _model,
 }

@@ -12,6 +12,11 @@ from utils.errors import SpecdeskError
 from utils.settings import load_settings
 
 SERVERS = {
+    "documents": (
+        "app.tools.documents",
+        "extract_text summarize_text translate_text convert_file compress_file archive_files "
+        "generate_plot run_python",
+    ),
     "everything": ("mcp_servers.everything", "search"),
     "research": (
         "mcp_servers.research",
@@ -28,6 +33,8 @@ SERVERS = {
 SHOWN = 15
 CLOSEST = 3
 REFUSED = 2
+CALL_SECONDS = 1000
+"""Longer than the reading of any scan may take."""
 
 
 def search(parser: ArgumentParser, argv: list[str]) -> int:
@@ -74,8 +81,14 @@ def call(parser: ArgumentParser, argv: list[str]) -> int:
     try:
         server = servers[args.tool]
         with ToolSession(server, load_settings(), SERVERS[server][0]) as session:
-            result = session.call(args.tool, arguments, complain, repeatable=server == "everything")
-            print(json.dumps(result, indent=2))
+            result = session.exchange(
+                args.tool,
+                arguments,
+                complain,
+                repeatable=server == "everything",
+                seconds=CALL_SECONDS,
+            )
+            print(json.dumps(result.structured_content or {}, indent=2))
     except ToolRefused as error:
         return _refuse(error)
     return 0

@@ -13,6 +13,7 @@ KINDS = {
     "document": "app.jobs.document:KIND",
     "research": "app.jobs.research:KIND",
     "project": "app.jobs.project:KIND",
+    "summary": "app.jobs.summary:KIND",
 }
 
 

@@ -36,6 +36,7 @@ def test_no_request_gets_a_5xx_or_an_answer_that_the_schema_does_not_state(tmp_p
         command = [sys.executable, "-m", "schemathesis.cli", "--config-file", configuration, "run"]
         command += [f"{server.url}/openapi.json", "--seed", "1", "--no-color"]
         command += ["--checks", f"{CHECKS},response_schema_conformance"]
+        command += ["--exclude-path", "/sse"]  # It does not end.
         command += ["--phases", "examples,coverage,fuzzing"]
         command += ["--max-examples", os.environ.get("SCHEMATHESIS_EXAMPLES", "25")]
         run = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")

@@ -1,0 +1,1 @@
+"""The assistant at the desk: its tools, its running turns and their events."""
