@@ -29,7 +29,10 @@ def suggest(findings: Sequence[Finding], units: Sequence[Unit]) -> tuple[Action,
         reasons.append(f"{_counted(unshown, 'scheduled performance value')} not shown")
     unsettled = sum(f.status in ("review", "not_shown") for f in findings)
     conflicts = sum(f.status == "conflict" for f in findings)
-    tally = f"{_counted(len(deviations), 'deviation')}, {_counted(conflicts, 'conflict')} and {_counted(unsettled, 'open finding')}."
+    tally = (
+        f"{_counted(len(deviations), 'deviation')}, {_counted(conflicts, 'conflict')} "
+        f"and {_counted(unsettled, 'open finding')}."
+    )
     if reasons:
         reason = "; ".join(reasons)
         return "revise_and_resubmit", f"{reason[0].upper()}{reason[1:]}. In all, {tally}"

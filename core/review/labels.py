@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 from core.review.catalogue import Attribute, Catalogue, Choice, Family
-from core.review.lexicon import Terms, fold
-from core.review.quantities import Limit, Quantity, Unit, share_units
-from core.review.supply import read_supply
+from core.review.lexicon import Terms
+from core.review.quantities import Limit, Quantity, Unit
+from core.review.segments import ACOUSTIC, Segment, SegmentReader
 
 Path = tuple[str, ...]
 """A label from its widest heading down to the words nearest the value."""
@@ -19,18 +19,12 @@ Path = tuple[str, ...]
 _NEARNESS = (1.0, 0.6, 0.45)
 _UNIT_HINT, _UNIT_ALONE, _FAMILY, _FAR_AT_MOST = 0.5, 0.3, 0.2, 0.9
 _NAMING_HINTS = ("_fault", "_bhp")
-# "DB (°F)" and "first hour (gal)" are no pairs of units.
-_OFTEN_WORDS = ("sound", "time")
 SIDE_WORDS = frozenset({"side1", "side2", "side3"})
 """They stand for the sides of "14 x 13" where no label names them."""
 SIDES = {"l": "length", "w": "width", "h": "height", "d": "depth"}
-_FOOTNOTE = re.compile(r"\((?:[bde]|\d|notes? [\d, &]+)\)|\*+", re.I)
 _BAND = re.compile(r"63|62\.5|125|250|500|[1248]000|[1248]k", re.I)
 _BARE_NUMBER = re.compile(r"-?\d*\.?\d+\"?|\d/\d\"?")
-_ACOUSTIC = re.compile(r"sound|noise|octave|insertion|\bhz\b|\b(?:pwl|lw|lp)\b", re.I)
-_ABBREVIATED = re.compile(r"\b([A-Za-z]{3,7})\.|\b([A-Za-z]{7,})\b")
 _LIMIT_WORDS: dict[str, Limit] = {"minimum": "at_least", "maximum": "at_most"}
-_UNIT_START = re.compile(r"(?<![A-Za-z0-9/°-])(?<!\b[A-Za-z]\.)[A-Za-z°%\"']")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,36 +58,8 @@ class Meaning:
     """False when only the unit or a distant heading suggests the attribute."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Segment:
-    terms: Terms
-    unit: Unit | None
-    conditions: tuple[Quantity, ...]
-    printed: str
-
-
-def _bracketed(text: str, start: int) -> bool:
-    return text[:start].rstrip().endswith(("(", "["))
-
-
 def _is_title(terms: Terms) -> bool:
     return len(terms) > 3 or any(re.search(r"[a-z]\d|\d[a-z]", term) for term in terms)
-
-
-def _stands_apart(text: str, start: int, end: int, after_another: bool) -> bool:
-    """Whether a unit that is also a word or a letter is set off as a unit would be."""
-    before, after = text[:start].rstrip(), text[end:].lstrip(". ")
-    if end - start == 1 and text[start].isalpha() and text[start - 2 : start - 1].isdigit():
-        return False  # a model's suffix: X-120(A)
-    if after[:1] not in ("", ")", "]", "/", "(", "["):
-        return False
-    if not before:
-        return end - start > 1 or not text[0].isalpha() or bool(after)
-    return (
-        before.endswith(("(", "[", ",", "-"))
-        or (after[:1] in ("(", "[") and end - start > 1)
-        or (not after and after_another and before.endswith("/"))
-    )
 
 
 class Vocabulary:
@@ -124,21 +90,15 @@ class Vocabulary:
         for choice in catalogue.choices.values():
             for term in choice.options.first_terms():
                 self._choices.setdefault(term, []).append(choice)
-        self._known_terms = (
-            frozenset().union(*(a.vocabulary for a in self.attributes.values()))
-            | self.lexicon.neutral
-            | self.lexicon.filler
-        )
-        self._rewrites = [
-            (re.compile(pattern, re.I), plain)
-            for pattern, plain in self.language.source["label_rewrites"]
-        ]
+        known = frozenset[str]().union(*(a.vocabulary for a in self.attributes.values()))
+        segments = SegmentReader(catalogue, known)
+        self.unit_in = segments.unit_in
         self._cell_rewrites = [
             (re.compile(label, re.I), re.compile(pattern, re.I), plain)
             for label, pattern, plain in self.language.source["cell_rewrites"]
         ]
         self.meaning = lru_cache(maxsize=None)(self._meaning)
-        self._segment = lru_cache(maxsize=None)(self._read_segment)
+        self._segment = lru_cache(maxsize=None)(segments.read)
 
     def content(self, text: str) -> Terms:
         return self.lexicon.content(self.lexicon.terms(text))
@@ -168,66 +128,6 @@ class Vocabulary:
         """The parts with every other name that they go by."""
         return frozenset(parts).union(*(self.catalogue.same_part.get(part, ()) for part in parts))
 
-    def unit_in(self, text: str) -> tuple[Unit, int, int] | None:
-        """The unit that a label spells, and where: one in brackets, or else the last."""
-        found, resume = None, 0
-        for letter in _UNIT_START.finditer(text):
-            start = letter.start()
-            if start < resume or not (spelled := self.units.at(text, start)):
-                continue
-            unit, end, wordlike = spelled
-            if text[end : end + 1].isdigit() or text[start:end].lower() == "min":
-                continue
-            if wordlike and not _stands_apart(text, start, end, after_another=bool(found)):
-                continue
-            resume = end
-            paired = found and found[0].dimension not in _OFTEN_WORDS
-            if found and paired and re.fullmatch(r"[. ]*[(\[/] ?", text[found[2] : start]):
-                found = (found[0], found[1], end)  # "lb (kg)": values come first in the first unit
-            elif not found or _bracketed(text, start) or not _bracketed(text, found[1]):
-                found = (unit, start, end)
-        return found
-
-    def _read_segment(self, text: str) -> _Segment:
-        text = _FOOTNOTE.sub(
-            " ", re.sub(r"(?<=[a-z]{4})(?=[A-Z][a-z]{3})", " ", fold(text))
-        ).strip()
-        text = re.sub(r"\([ac]\)$", "", text).strip()
-        for pattern, plain in self._rewrites:
-            text = pattern.sub(plain, text)
-        supply = read_supply(text, expected=False) if re.search(r"\d/\d+/\d", text) else []
-        found_numbers = share_units(list(self.units.find(text)), text)
-        conditions = tuple(quantity for quantity in found_numbers if quantity.unit)
-        for quantity in reversed(conditions):
-            text = f"{text[: quantity.start]} {text[quantity.end :]}"
-        for part in supply:
-            if part.attribute == "voltage":
-                volts = min(part.numbers), max(part.numbers), self.units.by_name["V"]
-                conditions += (Quantity(*volts, f"{part.text} V"),)
-        unit, printed = None, ""
-        if found := self.unit_in(text):
-            unit, start, end = found
-            printed = re.split(r" ?[(\[]", text[start:end])[0]
-            rest = f"{text[:start]} {text[end:]}"
-            if text[start:end].lower() == "db":
-                # Unless the label is about sound, DB is a dry bulb.
-                unit = unit if _ACOUSTIC.search(text) or "(dB" in text else None
-            elif unit.dimension in ("current", "voltage"):
-                # Volts and amps name their attribute, but no more than any unit does.
-                text = text if re.search(r"[A-Za-z]{2}", rest) else ""
-            else:
-                text = rest
-        terms = self.lexicon.terms(_ABBREVIATED.sub(self._spelled_out, text))
-        return _Segment(terms, unit, conditions, printed)
-
-    def _spelled_out(self, word: re.Match[str]) -> str:
-        """ "Imp." or a clipped "THICKNES" as the one word of the vocabulary that it starts."""
-        start = (word[1] or word[2]).lower()
-        if self._known_terms.issuperset(self.lexicon.terms(start)):
-            return word[0]
-        longer = [term for term in self._known_terms if term.startswith(start) and "_" not in term]
-        return longer[0] if len(longer) == 1 else word[0]
-
     def _fitted(self, attribute: Attribute, unit: Unit | None) -> tuple[Unit | None] | None:
         """The unit as this attribute would read it, or None if it cannot."""
         usual = attribute.unit
@@ -245,7 +145,7 @@ class Vocabulary:
         return None
 
     def _recognise(
-        self, segments: list[_Segment], unit: Unit | None
+        self, segments: list[Segment], unit: Unit | None
     ) -> tuple[Attribute | None, Unit | None, float]:
         """The attribute whose wording weighs most in the label."""
         weights = {"_family": _FAMILY}
@@ -300,7 +200,7 @@ class Vocabulary:
         return best[1], best[2], best[0]
 
     def _facets(
-        self, attribute: Attribute | None, segments: list[_Segment]
+        self, attribute: Attribute | None, segments: list[Segment]
     ) -> dict[str, frozenset[str]]:
         """For each facet, what the nearest heading that speaks of it says."""
         facets = self.catalogue.facets
@@ -329,7 +229,7 @@ class Vocabulary:
         """Whether the unit is used for one attribute only, as cfm and hp are."""
         return unit is not None and unit.name in ("cfm", "gpm", "hp", "bhp", "tons")
 
-    def _label_unit(self, segments: list[_Segment]) -> Unit | None:
+    def _label_unit(self, segments: list[Segment]) -> Unit | None:
         """The nearest unit, unless it heads a group in which this label is a count or an index."""
         for distance, segment in enumerate(segments):
             if segment.unit:
@@ -340,7 +240,7 @@ class Vocabulary:
 
     def _spell_letter(self, path: Path) -> Path:
         """Spell out an octave band, and a lone letter: a side among sizes, otherwise a unit."""
-        if any(map(_BAND.fullmatch, path)) and _ACOUSTIC.search(" ".join(path)):
+        if any(map(_BAND.fullmatch, path)) and ACOUSTIC.search(" ".join(path)):
             bands = (
                 f"{p.lower().replace('k', '000')} Hz" if _BAND.fullmatch(p) else p for p in path
             )
@@ -422,7 +322,7 @@ class Vocabulary:
             and not {"minimum", "maximum"}.isdisjoint(segments[worded].terms),
         )
 
-    def _unexplained(self, segment: _Segment, attribute: Attribute | None) -> Terms:
+    def _unexplained(self, segment: Segment, attribute: Attribute | None) -> Terms:
         terms = self.lexicon.content(segment.terms)
         explained = set(self.lexicon.neutral | self.own_names)
         if attribute:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.review.demands import Breakers
 from core.review.judging.verdict import Verdict
-from core.review.schedules.branches import NUMBER, POLES, TRIP, rating
+from core.review.schedules.branches import NUMBER, POLES, TRIP, rating, size_of
 from core.review.submittals.statements import Statement
 
 _LINE = re.compile(
@@ -36,7 +36,7 @@ def judge_breakers(demand: Breakers, statements: Sequence[Statement]) -> Verdict
     alike = [b for b in listed if b.trip == demand.trip and _same_poles(b, demand)]
     for other in listed:
         if other.circuit in demand.circuits and other not in alike:
-            size = f"{other.trip} A, {other.poles}-pole" if other.poles else f"{other.trip} A"
+            size = size_of(other.trip, other.poles)
             return Verdict("deviates", f"Circuit {other.circuit} is {size}.", other.statement, size)
     if not alike:
         return Verdict(

@@ -22,6 +22,10 @@ def rating(trip: str, poles: str) -> tuple[int, int] | None:
     return int(found[1]), int(count) if count in ("1", "2", "3") else 0
 
 
+def size_of(trip: int, poles: int) -> str:
+    return f"{trip} A, {poles}-pole" if poles else f"{trip} A"
+
+
 def trip_heading(table: Table) -> Cell | None:
     trips = (cell for cell in table.cells if TRIP.fullmatch(text_of(cell)))
     return max(trips, key=lambda cell: cell.row, default=None)
@@ -34,8 +38,8 @@ def branch_requirements(file: str, page: Page, table: Table) -> list[Requirement
     requirements = []
     for (trip, poles), circuits in sorted(groups.items()):
         demand = Breakers(trip, poles, len(circuits), tuple(n for n, _ in circuits if n))
-        size = f"{trip} A, {poles}-pole" if poles else f"{trip} A"
-        ask = Ask(f"Branch breakers, {size}", f"{len(circuits)} × {size}", demand)
+        words = size_of(trip, poles)
+        ask = Ask(f"Branch breakers, {words}", f"{len(circuits)} × {words}", demand)
         place = cell_place(file, page, circuits[0][1])
         requirements.append(Requirement("schedule", "Circuits / Trip", place, ask))
     return requirements

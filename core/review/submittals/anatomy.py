@@ -7,6 +7,14 @@ from dataclasses import dataclass
 from core.documents.model import Cell
 from core.review.grids import Row, filled, is_banner, is_numeric, label_of, text_of
 from core.review.labels import Vocabulary
+from core.review.submittals.shapes import (
+    alternates,
+    are_bare,
+    colon_pairs,
+    ends_pairs,
+    has_figures,
+    is_series,
+)
 from core.review.submittals.sizes import SUFFIX
 from core.review.submittals.statements import BOXES, flagged
 from core.review.tags import expand_tags, looks_like_model, tag_key, tags_in
@@ -44,49 +52,6 @@ def _column(rows: Sequence[Row], column: int) -> list[str]:
     return [text for row in rows if (text := text_of(row[column]))]
 
 
-def is_series(texts: Sequence[str]) -> bool:
-    """Whether headings of one form count upwards: 170, 235, 330, or 040A3, 060B3, 080C4."""
-    forms = {re.sub("[A-Z]+", "A", re.sub(r"\d+", "0", text)) for text in texts}
-    numbers = [int(found[0]) for text in texts if (found := re.search(r"\d+", text))]
-    coded = len(forms) == 1 and re.fullmatch("[0A-]+", min(forms))
-    return bool(coded) and len(numbers) == len(texts) > 2 and numbers == sorted(set(numbers))
-
-
-def _are_bare(cells: Sequence[Cell]) -> bool:
-    return len(cells) > 1 and all(re.fullmatch(r"[\d.,]+", text_of(cell)) for cell in cells)
-
-
-def _has_figures(rows: Sequence[Row]) -> bool:
-    return sum(is_numeric(text_of(cell)) for row in rows for cell in filled(row)) > 2
-
-
-def _ends_pairs(row: Row) -> bool:
-    return sum(text_of(cell).endswith(":") for cell in filled(row)) > 1
-
-
-def colon_pairs(rows: Sequence[Row]) -> list[Row]:
-    """Rows of "Label: | value | Label: | value" in two columns, whatever stands empty between."""
-    lines = [cells for row in rows if (cells := filled(row))]
-    labels = ([text_of(cell).endswith(":") for cell in cells] for cells in lines)
-    if not any(map(_ends_pairs, rows)) or any(
-        is_label != [True, False] * (len(is_label) // 2) for is_label in labels
-    ):
-        return []
-    pairs: list[Row] = [[*cells[at : at + 2]] for cells in lines for at in range(0, len(cells), 2)]
-    return sorted(pairs, key=lambda pair: pair[0].column if pair[0] else 0)
-
-
-def _alternates(rows: Sequence[Row]) -> bool:
-    """Whether labels in one weight of type alternate with values in the other."""
-    weights = [
-        cell.bold == bool(column % 2)
-        for row in rows
-        for column, cell in enumerate(row)
-        if cell and cell.text.strip() and cell.column_span == 1
-    ]
-    return len(weights) > 5 and not 0.08 < sum(weights) / len(weights) < 0.92
-
-
 class Anatomy:
     def __init__(self, vocabulary: Vocabulary, scheduled: frozenset[str]) -> None:
         self._vocabulary, self._language = vocabulary, vocabulary.language
@@ -111,11 +76,11 @@ class Anatomy:
                 numbers
                 and worded
                 and (
-                    ((titled or _ends_pairs(rows[index - 1])) and all(c.bold for c in cells[1:]))
+                    ((titled or ends_pairs(rows[index - 1])) and all(c.bold for c in cells[1:]))
                     or (self._language.model_heading.search(texts[0]) and len(texts[0]) < 20)
                     or (
                         self._name_quantities(texts[1:])
-                        and _has_figures(rows[index + 1 : index + 2])
+                        and has_figures(rows[index + 1 : index + 2])
                     )
                 )
             ):
@@ -137,7 +102,7 @@ class Anatomy:
         """Split label, value, label, value into two tables, also where units have a column."""
         body = [row for row in rows if filled(row) and not is_banner(row)]
         width = len(rows[0])
-        if width > 2 and not width % 2 and _alternates(body):
+        if width > 2 and not width % 2 and alternates(body):
             return [[row[c : c + 2] for row in rows] for c in range(0, width, 2)]
         if not body or any(cell.row_span > 1 for cell in filled(body[0])):
             return [rows]
@@ -236,7 +201,7 @@ class Anatomy:
             return False  # A group's name, beside its labels and values.
         if is_series(texts[-3:]) and len(texts) > 3 and self._heads_series(corner):
             return True
-        if len(first) == 2 and all(row[1].bold for row in rows if row[1]) and _alternates(rows):
+        if len(first) == 2 and all(row[1].bold for row in rows if row[1]) and alternates(rows):
             return False  # Where every value is bold, a bold first one is no heading.
         if len(first) == 2 or self.stub_width(rows[1:], []) == len(first) - 1:
             # With one column of values, the first row is a header only if it holds no value.
@@ -253,7 +218,7 @@ class Anatomy:
             not corner
             or any(cell.row_span > 1 for cell in cells[1:])
             or not any(map(is_numeric, texts[1:]))
-            or (all(map(_WORDED.search, texts)) and _are_bare(filled(rows[1])[1:]))
+            or (all(map(_WORDED.search, texts)) and are_bare(filled(rows[1])[1:]))
             or language.model_heading.search(corner)
             or language.series_heading.search(corner)
             or language.general_heading_row.search(corner)

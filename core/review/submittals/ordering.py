@@ -19,6 +19,7 @@ SUFFIX_CODE = re.compile(r"-?([A-Z]{1,4}\d?)(?: ?[-=])?")
 _NOTES = re.compile(r"(?i)notes?\b|\(\d+\) ")
 _ANNOUNCED = re.compile(r"(?i)\border|nomenclature|catalog|example|part number")
 _CITATION = re.compile(r"[⁰¹²³⁴-⁹]+")
+_NOT_ORDERED = "not ordered"
 _FEWEST_COLUMNS = 3
 
 
@@ -124,7 +125,7 @@ def with_codes(statements: list[Statement], catalogue_number: str) -> list[State
             return entry
         if entry in chosen:
             return replace(entry, supply="included")
-        return replace(entry, supply="excluded", flag="not ordered")
+        return replace(entry, supply="excluded", flag=_NOT_ORDERED)
 
     footnotes = [
         replace(note, supply="included", code=entry.code)
@@ -133,6 +134,13 @@ def with_codes(statements: list[Statement], catalogue_number: str) -> list[State
         for note in entry.footnotes
     ]
     return [*map(resolved, statements), *footnotes] if chosen else statements
+
+
+def as_unmarked(statements: list[Statement]) -> list[Statement]:
+    """A number that only the schedule gives rules no option out: the vendor has not chosen."""
+    return [
+        replace(s, supply="offered", flag="") if s.flag == _NOT_ORDERED else s for s in statements
+    ]
 
 
 def bind_footnotes(statements: Sequence[Statement]) -> None:

@@ -10,7 +10,7 @@ from core.review.measures import Measure
 from core.review.model import ChosenBy
 from core.review.schedules.units import ScheduledUnit
 from core.review.submittals.codes import of_codes
-from core.review.submittals.ordering import with_codes
+from core.review.submittals.ordering import as_unmarked, with_codes
 from core.review.submittals.package import (
     Claim,
     carry_tags,
@@ -284,7 +284,8 @@ class Submittal:
             )
 
         ordered = with_codes(list(filter(holds, pool)), selection.model)
-        return of_codes(of_size(ordered, selection.model), selection.model)
+        fitting = of_codes(of_size(ordered, selection.model), selection.model)
+        return as_unmarked(fitting) if selection.chosen_by == "schedule" else fitting
 
     def _may_be_offered(self, statement: Statement, selection: Selection) -> bool:
         left = selection.candidates

@@ -19,9 +19,10 @@ from core.review.grids import (
 )
 from core.review.labels import Path, Vocabulary
 from core.review.places import Place, cell_place, one_line
-from core.review.submittals.anatomy import Anatomy, Key, is_series, models_of
+from core.review.submittals.anatomy import Anatomy, Key, models_of
 from core.review.submittals.ordering import SUFFIX_CODE, ordering_guide
 from core.review.submittals.rows import is_caption, labels_first, stub_labels, with_section_rows
+from core.review.submittals.shapes import is_series
 from core.review.submittals.sizes import SIZES, SUFFIX
 from core.review.submittals.statements import (
     MODEL,
