@@ -110,9 +110,9 @@ def _fault(sentence: str, cited: Sequence[Evidence], asked: str, units: Units) -
         return "named a source that is not its evidence"
     if not all(any(_quotes(one, text) for text in texts) for one in _quotations(said)):
         return "quoted words that its evidence does not have"
-    if not set(_names(said)) <= set(stems(f"{known} {asked}")) | listed("reporting"):
-        return "gave a name that its evidence does not have"
-    if not all(_squashed(tag) in _squashed(known) for tag in _TAG.findall(said)):
+    names = set(stems(" ".join(_NAME.findall(f"{known} {asked}")))) | listed("reporting")
+    tags = (_squashed(tag) in _squashed(known) for tag in _TAG.findall(said))
+    if not (names.issuperset(_names(said)) and all(tags)):
         return "gave a name that its evidence does not have"
     if not _figures_hold(_REFERENCE.sub("", said), cited, units):
         return "gave a number or a unit that its evidence does not have"

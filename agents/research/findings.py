@@ -52,6 +52,10 @@ def conclude(state: State, inquiry: Inquiry, means: Means) -> Report:
     spent: defaultdict[str, float] = defaultdict(float)
     for cost in state["costs"]:
         spent[cost["stage"]] = max(spent[cost["stage"]], cost["seconds"])
+    sections = list(zip(state["sections"], by_topic, strict=True))
+    if not any(section["sentences"] or section["passages"] for section, _ in sections):
+        for section, evidence in sections:  # The Writer passed over all that was found.
+            section["passages"] = [one["id"] for one in evidence if one["id"] not in kept]
     report = Report(
         question=inquiry.question,
         outcome="no_evidence",
@@ -62,7 +66,7 @@ def conclude(state: State, inquiry: Inquiry, means: Means) -> Report:
         # One whose evidence stands under another heading has nothing to say, and lacks nothing.
         sections=[
             section
-            for section, evidence in zip(state["sections"], by_topic, strict=False)
+            for section, evidence in sections
             if section["sentences"] or section["passages"] or not evidence
         ],
         evidence=sorted((kept | found).values(), key=lambda one: int(one["id"][1:])),

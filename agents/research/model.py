@@ -173,8 +173,9 @@ class Report:
     @property
     def failures(self) -> list[str]:
         """Each source that failed, by name and with the reason."""
-        failed = (one for one in self.searches if one["error"])
-        return list(dict.fromkeys(f"{SOURCES[one['source']]}: {one['error']}" for one in failed))
+        failed = ((SOURCES[one["source"]], one["error"]) for one in self.searches if one["error"])
+        named = (error if error.startswith(name) else f"{name}: {error}" for name, error in failed)
+        return list(dict.fromkeys(named))
 
     @property
     def stem(self) -> str:

@@ -160,10 +160,11 @@ def _passages(
 
 
 def _held(text: str, wanted: Sequence[Concept]) -> set[Concept]:
-    words = stems(text)
-    # "Turn down" and "turn-down" are "turndown".
-    present = {*words, *(one + other for one, other in pairwise(words))}
+    present = set(stems(text))
+    # "Turn down" and "turn-down" are "turndown". "Turned down" is not.
+    joined = set(map("".join, pairwise(re.findall(r"\w+", text.lower()))))
     held = {one for one in wanted if any(map(present.issuperset, one.spellings))}
+    held |= {one for one in wanted if one.typed in joined}
     for one, other in pairwise(wanted):
         if "".join(one.spellings[0] + other.spellings[0]) in present:
             held |= {one, other}

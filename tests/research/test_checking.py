@@ -17,6 +17,7 @@ QUOTES = {
     "E2": "Return water of 120 to 130°F increased efficiency by 4.5% over twelve months.",
     "E3": "The flue shall not be PVC. Slope it 1/4 inch per foot, down to -20 F outdoors.",
     "E4": "Design flow (gpm) 62 94 Weight (lb) 800 950",
+    "E5": "The gas train complies with ASME CSD-1 and FY19 rules.",
 }
 OFFERED = {key: ORIGIN | {"id": key, "page": 3, "quote": text} for key, text in QUOTES.items()}
 
@@ -42,6 +43,7 @@ def fate(text, *ids):
         ("kept", "E3", "A PVC flue is prohibited."),
         ("kept", "E3", "Slope the flue 0.25 in. per foot."),
         ("kept", "E4", "The design flow is 94 gpm."),
+        ("kept", "E5", "The gas train must comply with CSD-1, by the FY19 rules."),
         ("marked", "E1", "The boiler's maximum turndown is 10:1."),
         ("marked", "E2", "Return water reduced efficiency by 4.5%."),
         ("marked", "E2", "Return water did not increase efficiency."),
@@ -115,7 +117,7 @@ def test_other_spellings_are_found_and_a_list_of_contents_is_not():
     pages = [
         "Rooftop unit turn-down ........ 2",
         "Each rooftop unit shall have a turn down of 5:1.",
-        "Each rooftop unit shall be painted.",
+        "Each rooftop unit shall have its flashing turned down.",
     ]
     found = best_passages(concepts("RTU turndown", CATALOGUE), [Reading(ORIGIN, pages, 1)], 5)
     assert [match.passage["page"] for match in found] == [2]

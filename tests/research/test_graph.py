@@ -125,6 +125,12 @@ def test_when_the_model_fails_the_evidence_is_still_given(ask, model_server):
     assert len(report.notices) == 4
 
 
+def test_evidence_that_the_writer_passes_over_is_still_given(ask, model_server):
+    Team(model_server, section=draft())
+    report = ask()
+    assert (report.outcome, len(report.cited)) == ("digest", 3)
+
+
 def test_without_a_model_there_is_a_digest_and_follow_ups_keep_the_subject(ask, model_server):
     first = ask(model=False)
     assert first.markdown().startswith("# Digest of cited passages")
@@ -166,7 +172,9 @@ def test_outside_sources_are_read_and_one_that_fails_is_named(ask, model_server,
     }
     text = report.markdown()
     assert "Ada Verne, Bo Lind (2024), Paper 1, abstract. <http://arxiv.example/abs/" in text
-    assert "A source failed. Semantic Scholar: " in text and "only the snippet was read" in text
+    assert (
+        "A source failed. Semantic Scholar did not" in text and "only the snippet was read" in text
+    )
     assert len(asked(site, SCHOLAR)) == 1
 
 
