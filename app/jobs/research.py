@@ -65,4 +65,5 @@ KIND = Kind(
     plan=USUAL_PLAN,
     accept=accept,
     run=run,
+    uses_index=lambda options: "local" in options.sources,
 )
