@@ -227,6 +227,7 @@ def _heatmap(axes: Any, places: list[Any], series: dict[str, list[float]]) -> No
     _check_labels(places)
     grid = list(zip(*series.values(), strict=True))
     image = axes.imshow(grid, aspect="auto", cmap="Blues")
+    axes.set_facecolor("#BBBBBB")  # A gap must not look like the lowest value.
     axes.figure.colorbar(image)
     _label(axes.xaxis, list(series))
     _label(axes.yaxis, places, slant=False)

@@ -1,14 +1,12 @@
 """The files of the canvas: to download, and to show without letting them act on the page."""
 
-import re
 import threading
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import APIRouter, Path, Response
 from fastapi.responses import StreamingResponse
 
-from app.api.common import ERRORS, Caller, TheDesk
+from app.api.common import ERRORS, Caller, TheDesk, saved_as
 from core.index.preview import draw_page
 from services.shelf import Item
 from services.store.workspace import find_version
@@ -37,12 +35,10 @@ _drawing = threading.Semaphore(2)
 )
 def download_version(version_id: str, user: Caller, desk: TheDesk) -> Response:
     version = find_version(desk.store, user.id, version_id)
-    plain = re.sub(r"[^\w .()-]", "_", version.name, flags=re.ASCII)
-    names = f"filename=\"{plain}\"; filename*=UTF-8''{quote(version.name, safe='')}"
     return StreamingResponse(
         desk.store.files.stream(user.id, version.file_id),
         media_type="application/octet-stream",
-        headers={"Content-Disposition": f"attachment; {names}"},
+        headers=saved_as(version.name),
     )
 
 

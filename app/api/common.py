@@ -1,6 +1,8 @@
 """What every route needs: its caller, the desk, and the failures that it may answer with."""
 
+import re
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
@@ -34,6 +36,13 @@ ERRORS: dict[int | str, dict[str, Any]] = {
 _token = HTTPBearer(
     scheme_name="token", auto_error=False, description="Needed only on a desk with a login."
 )
+
+
+def saved_as(name: str) -> dict[str, str]:
+    """The header of a download."""
+    plain = re.sub(r"[^\w .()-]", "_", name, flags=re.ASCII)
+    names = f"filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
+    return {"Content-Disposition": f"attachment; {names}"}
 
 
 async def _caller(request: Request, _: Annotated[object, Depends(_token)]) -> User:

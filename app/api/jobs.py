@@ -1,19 +1,17 @@
 """The routes of uploads and jobs."""
 
 import json
-import re
 import time
 from collections import Counter
 from collections.abc import AsyncIterator
 from pathlib import PurePath
 from typing import Annotated
-from urllib.parse import quote
 
 import anyio
 from fastapi import APIRouter, Header, Query, Response, UploadFile
 from fastapi.responses import StreamingResponse
 
-from app.api.common import ERRORS, Caller, TheDesk
+from app.api.common import ERRORS, Caller, TheDesk, saved_as
 from app.api.job_models import Answer, JobRequest, JobState, JobView, Upload, view_of
 from app.desk import Desk
 from app.jobs.registry import KINDS, find_kind
@@ -96,12 +94,10 @@ def download(
     if file is None:
         keys = ", ".join(str(one.role) for one in job.artifacts) or "none"
         raise NotFound("The job has no such file.", f"It has: {keys}.")
-    plain = re.sub(r"[^\w .()-]", "_", file.name, flags=re.ASCII)
-    names = f"filename=\"{plain}\"; filename*=UTF-8''{quote(file.name, safe='')}"
     return StreamingResponse(
         desk.store.files.stream(user.id, file.id),
         media_type=_MEDIA_TYPES.get(PurePath(file.name).suffix.lower(), "application/octet-stream"),
-        headers={"Content-Disposition": f"attachment; {names}", "Content-Length": str(file.size)},
+        headers=saved_as(file.name) | {"Content-Length": str(file.size)},
     )
 
 

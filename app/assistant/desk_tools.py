@@ -50,6 +50,7 @@ class Write(_Arguments):
 
     request: str = Field(description="What to write, and for whom")
     sources: Files = []
+    web: bool = Field(False, description="Search the web too, if the user allows it")
 
 
 class Research(_Arguments):
@@ -124,8 +125,8 @@ class DeskTools:
     def _write(self, given: Write, occasion: Occasion) -> Json:
         from app.library import open_library
 
-        workspace = occasion.workspace
-        options = {"web": occasion.web, "unattended": True, "session": workspace.session}
+        workspace, web = occasion.workspace, given.web and occasion.web
+        options = {"web": web, "unattended": True, "session": workspace.session}
         job = self._run("document", given.request, given.sources, options, occasion)
         library = open_library(workspace.store, self._executor.settings.home, job.owner_id)
         name = library.filed_as(job.id)

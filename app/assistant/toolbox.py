@@ -27,7 +27,7 @@ OUR_SERVERS = {
 MOST_TOOLS = 128
 """As many as hosted models take."""
 
-# Through the word server these would start a second set of workers. The desk has its own.
+# The desk's own version takes the session's files, can be stopped, and heeds the web's switch.
 _DESK_DOES_IT = ("create_document_with_agents", "get_document_job")
 _SUFFIXES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/webp": "webp"}
 _SUFFIXES |= {"image/svg+xml": "svg", "text/html": "html", "application/pdf": "pdf"}

@@ -107,6 +107,7 @@ class AssistantTab:
     def _act_in_chat(self, window: Window, event: gr.EventData) -> Iterator[Updates]:
         user_id, assistant = current_user().id, self._desk.assistant
         action, subject, problem = event.action, str(event.id), ""
+        window.session = window.session or _new_session()  # The desk was restarted under the page.
         try:
             if action in ("show", "remove"):
                 if action == "remove":

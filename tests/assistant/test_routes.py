@@ -14,7 +14,8 @@ from app.cli.search import SERVERS
 from services.added_servers import parse_config
 from services.store.chats import Chats
 from tests.assistant.scripts import answers, call, check_and_plot, writes
-from tests.model_server import says
+from tests.authoring.team import Team
+from tests.model_server import ModelServer, says
 from tests.servers import wait_for
 from utils.errors import SpecdeskError
 
@@ -58,6 +59,17 @@ def test_research_is_a_tool_that_stays_off_the_web_unless_allowed(model, person)
     question = "What turndown do our boilers need?"
     model.script(call("research_question", question=question, sources=["arxiv"]), *answers("No."))
     assert "not allowed the web" in chat(person(), question)["steps"][0]["result"]
+
+
+def test_research_and_writing_run_as_jobs_and_land_on_the_canvas(office, model, person):
+    me = person()
+    found = use(me, "research_question", question="What turndown do the boilers need?").json()
+    assert "10:1" in found["result"]["report"] and len(found["artifacts"]) == 2
+    Team(writers := ModelServer(office.home))
+    model.otherwise = writers.respond
+    written = use(me, "create_document_with_agents", request="A boiler memo.").json()
+    writers.stop()
+    assert [one["name"] for one in written["artifacts"]] == ["boiler-memo.docx"]
 
 
 def test_the_tools_are_listed_and_called(person):
