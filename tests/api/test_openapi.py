@@ -30,6 +30,7 @@ def test_no_request_gets_a_5xx_or_an_answer_that_the_schema_does_not_state(tmp_p
         # Invented ids would meet nothing but 404, so most are real.
         jobs = [api.compare_example(), api.compare_example()]
         api.post(f"/agent/job/{jobs[1]}/cancel")
+        api.get("/tools")  # The first time, it waits for the MCP servers to start.
         api.wait(jobs[0])
         configuration = tmp_path / "schemathesis.toml"
         configuration.write_text(CONFIGURATION.format(jobs=jobs, files=[api.upload(EXAMPLE[0])]))
