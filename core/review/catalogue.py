@@ -155,6 +155,7 @@ class Catalogue:
 
     def named_in(self, text: str) -> list[Family]:
         """The kinds of equipment that the text names, in order."""
+        text = self.language.lookalike_name.sub(r"\1\2", text)
         return self.names.find(self.lexicon.stems(text)[::-1])[::-1]
 
     def family(self, words: str) -> Family:

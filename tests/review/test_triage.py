@@ -162,3 +162,9 @@ def test_equipment_of_no_known_family_can_be_a_mismatch():
     sheet = project("dock leveler")["submittal"].replace("AX-100", "DL-6")
     result = sort(*(project() | {"submittal": sheet}).values())
     assert (result.outcome, result.equipment) == ("mismatched", "dock leveler")
+
+
+@pytest.mark.parametrize("line", ["Total fan power 50 hp", "Series flow, hot water heat"])
+def test_words_that_share_only_their_stems_with_a_name_do_not_name_it(line):
+    named = {family.key for family in load_catalogue().named_in(line)}
+    assert named.isdisjoint({"vav", "water_heater"})

@@ -20,6 +20,7 @@ _FARTHEST = 9
 MILD = 65
 """In °F: a limit of operation below this is the cold end."""
 _TON = 12
+_CONTROL_VOLTS = 50
 _MODULATED = ("capacity", "heat_input", "input_power", "fla")
 _OPPOSITE: dict[Rule, Rule] = {"at_least": "at_most", "at_most": "at_least"}
 
@@ -298,6 +299,11 @@ def _compare_voltages(
     if met:
         return "complies", f"{submitted.value} suits the required {required.value}."
     return "deviates", f"{submitted.value} is submitted, and {required.value} is required."
+
+
+def are_control_and_supply(one: Measure, other: Measure) -> bool:
+    lower, higher = sorted((one.quantity.high, other.quantity.high))
+    return one.key == "voltage" and lower < _CONTROL_VOLTS < higher
 
 
 def can_meet_both(one: Measure, other: Measure, vocabulary: Vocabulary) -> bool:

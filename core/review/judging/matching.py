@@ -1,6 +1,6 @@
 """How well a submitted number fits a required one, all things considered."""
 
-from core.review.judging.arithmetic import MILD, rule_of
+from core.review.judging.arithmetic import MILD, are_control_and_supply, rule_of
 from core.review.judging.circumstances import Circumstances, fit_conditions, fit_facets
 from core.review.judging.dossier import Dossier, Fact
 from core.review.judging.fits import Fit
@@ -8,7 +8,6 @@ from core.review.judging.subjects import fit_subject, own_parts
 from core.review.labels import Meaning, Vocabulary
 from core.review.measures import Measure
 
-_CONTROL_VOLTS = 50
 _MOVERS = frozenset({"fan", "pump", "compressor"})
 # They head what a unit tolerates, beside what it is rated for.
 _TOLERATED = frozenset({"rang", "limit", "utilizat", "toleranc"})
@@ -34,10 +33,9 @@ def _fit_kind(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
     """Nominal is not rated, weighted is not linear, and a control voltage is not the supply."""
     submitted = fit.fact.measure
     wanted, found = required.meaning, submitted.meaning
+    if are_control_and_supply(required, submitted):
+        return False
     if required.key == "voltage":
-        lower, higher = sorted((required.quantity.high, submitted.quantity.high))
-        if lower < _CONTROL_VOLTS < higher:
-            return False
         fit.score -= 0 if found.terms.isdisjoint(_TOLERATED) else 1
     if submitted.quantity.text.endswith("#") and found.near_words and not found.named:
         return False  # 125# is a flange's class.

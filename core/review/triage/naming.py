@@ -112,7 +112,8 @@ class Naming:
 
         A terminal's printout may say "fan" ten times and never say what it is.
         """
-        prefixes = {_prefix(tag) for tag in _tags(self._pages(3)) & self._scheduled_tags}
+        shared = _tags(self._pages(3)) & self._scheduled_tags
+        prefixes = set(map(_prefix, shared))
         if any(prefixes & set(family.tags) for family in leading):
             return None
         is_unwanted = not any(map(self._is_wanted, leading))
@@ -121,7 +122,11 @@ class Naming:
             if prefixes.isdisjoint(family.tags) or not (is_unwanted or is_labelled):
                 continue
             are_parts = all(is_part_of(own, family, self._catalogue) for own in leading)
-            may_be = are_parts or not is_prominent or (family in named and is_unwanted)
+            may_be = (
+                are_parts
+                or not is_prominent
+                or (is_unwanted and (family in named or len(shared) > 1))
+            )
             if may_be and self._is_headed(family):
                 return family
         return None
