@@ -201,3 +201,8 @@ def test_what_the_unit_does_outweighs_what_was_asked_of_it():
 def test_available_static_pressure_is_no_option():
     line = "Available external static pressure: 1.2 in. w.g."
     expect(judged("ESP = 1.0", line, equipment="air handling unit"), "complies")
+
+
+def test_a_control_voltage_is_no_conflict_with_the_scheduled_supply():
+    result = judged("VOLTS = 277", "Voltage: 277 V", "Unit shall have 24-V wiring.", "VAV terminal")
+    assert pick(result, "VOLTS").status == "complies"

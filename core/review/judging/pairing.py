@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from core.review.demands import Basis, Makers, Pick, Requirement
-from core.review.judging.arithmetic import can_meet_both
+from core.review.judging.arithmetic import are_control_and_supply, can_meet_both
 from core.review.judging.subjects import is_vague, own_parts
 from core.review.labels import Vocabulary
 from core.review.measures import Measure
@@ -33,6 +33,8 @@ def same_subject(scheduled: Requirement, clause: Requirement, vocabulary: Vocabu
 def _same_amount(one: Measure, other: Measure, vocabulary: Vocabulary) -> bool:
     attribute = one.meaning.attribute
     if attribute is None or one.key != other.key or one.thing != other.thing:
+        return False
+    if are_control_and_supply(one, other):
         return False
     for key in one.meaning.facets.keys() | other.meaning.facets.keys():
         mine, theirs = one.meaning.facets.get(key), other.meaning.facets.get(key)
