@@ -91,7 +91,14 @@ def test_the_example_file_sets_no_model_and_names_every_variable(environment):
     assert environment().model_status() == "No model is set. Documents stay on this computer."
     source = "".join(
         (ROOT / f"{module}.py").read_text("utf-8")
-        for module in ("utils/settings", "utils/hosting", "services/web/settings")
+        for module in (
+            "utils/settings",
+            "utils/hosting",
+            "services/web/settings",
+            "services/web/papers",
+            "services/sandbox/__init__",
+            "agents/assistant/settings",
+        )
     )
     names = r"\b(?:AZURE|OPENAI|SPECDESK|EVERYTHING)_[A-Z_]+"
     assert set(re.findall(f'"({names})"', source)) == set(re.findall(names, example))
