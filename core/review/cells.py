@@ -52,7 +52,7 @@ def cell_measures(path: Path, text: str, vocabulary: Vocabulary) -> list[Measure
         text = re.sub(r"(?<=\d) ?- ?(?=\d)", " / ", text)
     if "/" in text:
         path = tuple(_SPEEDS.sub(" ", part) if text.count("/") > 1 else part for part in path)
-    if not text:
+    if not text or text.count("/") > _MOST:
         return []
     if text.replace(",", "").replace(".", "", 1).isdecimal() and "," not in text[-3:]:
         number, rounding = to_number(text), 0.5 / 10 ** len(text.partition(".")[2])

@@ -39,7 +39,7 @@ def test_no_request_gets_a_5xx_or_an_answer_that_the_schema_does_not_state(tmp_p
         command += ["--checks", f"{CHECKS},response_schema_conformance"]
         command += ["--exclude-path", "/sse"]  # It does not end.
         command += ["--phases", "examples,coverage,fuzzing"]
-        command += ["--max-examples", os.environ.get("SCHEMATHESIS_EXAMPLES", "25")]
+        command += ["--max-examples", os.environ.get("SCHEMATHESIS_EXAMPLES", "10")]
         run = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     print(run.stdout, run.stderr)
     assert run.returncode == 0

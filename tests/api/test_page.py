@@ -38,6 +38,7 @@ def sign_in(page, who):
     expect(page.locator("#header")).to_contain_text(who.user.name)
 
 
+@pytest.mark.slow
 def test_a_review_outlives_its_tab_and_history_reopens_and_deletes_it(window, person, gate):
     ann, bob = person(), person()
     bob.api.submit("probe", gate=str(gate))  # It keeps the one worker busy.
@@ -84,6 +85,7 @@ def test_a_review_outlives_its_tab_and_history_reopens_and_deletes_it(window, pe
     expect(page.get_by_label("Password")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_user_makes_a_token_and_changes_their_password_but_not_the_model(window, person, office):
     ann = person()
     page = window("/")

@@ -46,6 +46,7 @@ def send(page, text):
     page.locator("#assistant-box textarea").press("Enter")
 
 
+@pytest.mark.slow
 def test_a_conversation_from_an_attachment_to_a_download(page, model, office, tmp_path):
     (fans := tmp_path / "fans.csv").write_text(f"Tag,CFM\nF-1,400\n{HOSTILE},650\n")
     go_on = threading.Event()

@@ -18,6 +18,7 @@ from tests.word.papers import lines, made, opened, picture
 from utils.processes import module_command, module_environment
 
 
+@pytest.mark.slow
 def test_a_job_asks_survives_a_kill_and_repeats_only_the_section_it_was_writing(
     model_server, specdesk_home
 ):
@@ -71,6 +72,7 @@ def test_a_job_asks_survives_a_kill_and_repeats_only_the_section_it_was_writing(
         assert [turn["role"] for turn in history] == ["user", "assistant", "user", "assistant"]
 
 
+@pytest.mark.slow
 def test_without_a_model_markdown_renders_and_memory_works(specdesk_home, tmp_path):
     (tmp_path / "plant.png").write_bytes(picture())
     (tmp_path / "other.png").write_bytes(picture())
@@ -104,6 +106,7 @@ def test_without_a_model_markdown_renders_and_memory_works(specdesk_home, tmp_pa
         assert client.get("/memory/sessions").json() == {"sessions": []}
 
 
+@pytest.mark.slow
 def test_the_word_server_runs_agents_as_a_job(model_server):
     team = Team(model_server, questions={"questions": ["Which fuel?"]})
     command, *arguments = module_command("app.cli", "mcp", "word")

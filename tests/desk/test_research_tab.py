@@ -34,6 +34,7 @@ def desk_url(server):
     return server.url
 
 
+@pytest.mark.slow
 def test_a_killed_job_repeats_only_the_researcher_that_had_not_finished(server, model):
     killed = threading.Event()
 
@@ -66,6 +67,7 @@ def test_a_killed_job_repeats_only_the_researcher_that_had_not_finished(server, 
         assert client.post("/agent", json=body).status_code == code
 
 
+@pytest.mark.slow
 def test_a_report_is_read_downloaded_and_followed_up(page, model):
     def planner(request):
         return plan({"Pumps": "pump warranty"}) if "Earlier" in request.material else USUAL["plan"]
@@ -102,6 +104,7 @@ def test_a_report_is_read_downloaded_and_followed_up(page, model):
     expect(report.locator("h2")).to_have_text(QUESTION)
 
 
+@pytest.mark.slow
 def test_a_research_can_be_cancelled(page, model):
     released = threading.Event()
     Team(model, plan=lambda _: released.wait(PATIENCE_SECONDS) and USUAL["plan"])

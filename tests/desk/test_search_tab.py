@@ -37,11 +37,11 @@ def jobs(page, tmp_path):
     for source, name in names.items():
         shutil.copyfile(EXAMPLE / source, folder / name)
     (folder / "note.txt").write_text(f"Call about the boiler {MARKUP}")
-    page.get_by_role("tab", name="Search").click()
+    page.get_by_role("tab", name="Search", exact=True).click()
     add_folder(page, f'"{folder}"')
     expect(page.locator("#folders")).to_contain_text("Up to date: 4 documents")
     yield folder
-    page.get_by_role("tab", name="Search").click()
+    page.get_by_role("tab", name="Search", exact=True).click()
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_label("Remove jobs").click()
     expect(page.locator("#folders")).to_contain_text("None yet")
@@ -83,7 +83,7 @@ def test_bad_input_is_explained_and_only_indexed_files_are_served(page, jobs, de
     turn.get_by_role("button", name="Send to Compare").click()
     expect(page.get_by_label("Role of note.txt")).to_be_visible()
 
-    page.get_by_role("tab", name="Search").click()
+    page.get_by_role("tab", name="Search", exact=True).click()
     (jobs.parent / "private.txt").write_text("not indexed")
     (jobs / "note.txt").unlink()
     try:

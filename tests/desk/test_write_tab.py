@@ -36,6 +36,7 @@ def downloaded(page, link):
     return download.value.suggested_filename, Path(download.value.path()).read_bytes()
 
 
+@pytest.mark.slow
 def test_a_document_is_written_previewed_and_downloaded(page):
     page.get_by_role("tab", name="Write").click()
     page.get_by_label("What should be written?").fill("A boiler memo. I prefer short sentences.")
@@ -58,6 +59,7 @@ def test_a_document_is_written_previewed_and_downloaded(page):
     expect(page.locator("#memory li")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_markdown_is_rendered_and_anothers_document_is_edited_and_restored(page, tmp_path):
     page.get_by_role("tab", name="Write").click()
     page.get_by_label("Render my Markdown").check()

@@ -163,6 +163,7 @@ def test_a_restart_of_redis_that_loses_every_message_loses_no_job(office, gate):
     office.await_problems()
 
 
+@pytest.mark.slow
 def test_a_job_outlasts_kill_9_of_the_app_and_a_restart_of_postgresql(office, gate):
     api = office.api
     office.staff(1)
