@@ -130,6 +130,9 @@ class Table:
         return grid
 
 
+Block = Paragraph | Table
+
+
 @dataclass(slots=True)
 class Mark:
     """What somebody drew to point at part of a page: an annotation, or one flattened into it."""

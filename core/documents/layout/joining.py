@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from core.documents.model import Box, Paragraph, Table
+from core.documents.model import Block, Box, Table
 
-Block = Paragraph | Table
 _DEEPEST_HEADER = 4
 # In points.
 _WIDEST_GAP = 10

@@ -22,9 +22,7 @@ from core.documents.layout.ruled import find_ruled_tables
 from core.documents.layout.rules import NO_RULING, Rule, Ruling, Strokes, tidy
 from core.documents.layout.seams import split_at_seams
 from core.documents.layout.turning import main_angle, turn_box, turn_word
-from core.documents.model import Line, Mark, Page, Paragraph, Table, Word
-
-Block = Paragraph | Table
+from core.documents.model import Block, Line, Mark, Page, Paragraph, Table, Word
 
 
 def build_page(

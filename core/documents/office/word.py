@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from core.documents.characters import from_symbol_font, superscript, tidy
 from core.documents.grids import as_page
-from core.documents.model import Cell, Page, Paragraph, Table
+from core.documents.model import Block, Cell, Page, Paragraph, Table
 from core.documents.office.package import Package
 from core.documents.office.word_styles import (
     Numbering,
@@ -22,7 +22,6 @@ from core.documents.plain.wrapping import rejoin
 from core.documents.source import check_count
 from utils import limits
 
-Block = Paragraph | Table
 _REMOVED = ("del", "moveFrom")
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOTICES = {

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from core.documents.model import Box, Paragraph, Table
+from core.documents.model import Block, Box, Paragraph, Table
 from core.review.grids import filled, is_banner, label_of, rows_of
 from core.review.lexicon import fold
 
-Block = Paragraph | Table
 # In points: the slack in "above", and the widest gap between two frames of one table.
 _TOUCHING, _ATTACHED = 3, 12
 _LONGEST_TITLE = 90

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.documents.model import Box, Paragraph, Table
+from core.documents.model import Block, Box, Paragraph
 
-Block = Paragraph | Table
 _VALUE = re.compile(r": ?\S|[<>±-]?\.?\d")
 _LONGEST_LABEL = 8
 # In ems: how far a value may stand from its label.
