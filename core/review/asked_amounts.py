@@ -66,6 +66,10 @@ def _as_rating(measure: Measure, clause: str, vocabulary: Vocabulary) -> Measure
         meaning = with_facet(meaning, "extreme", None if measure.key == "ambient" else extreme)
     elif measure.key == "runtime" or measure.limit != "at_most":
         return measure
+    elif measure.key == "gas_pressure":
+        if not language.capability.search(clause) or not re.search(r"(?i)\bup to\b", clause):
+            return measure
+        meaning = with_facet(meaning, "extreme", "maximum")
     quantity, meaning = replace(quantity, bound=None), replace(meaning, limit=None)
     return replace(measure, quantity=quantity, meaning=meaning, limit=limit)
 

@@ -75,6 +75,7 @@ class Choice:
     name: str
     options: Phrases[str]
     about: frozenset[str] = frozenset()
+    unless: frozenset[str] = frozenset()
     accepts: Mapping[str, list[str]] = field(default_factory=dict)
     vague: Mapping[str, list[str]] = field(default_factory=dict)
     alone: bool = False
@@ -241,7 +242,7 @@ class Catalogue:
     def _add_choice(self, key: str, given: Mapping[str, Any]) -> None:
         fields = dict(given)
         fields["options"] = Phrases(self._options(fields["options"]))
-        fields["about"] = self._words(fields.get("about", ""))
+        fields |= {name: self._words(fields.get(name, "")) for name in ("about", "unless")}
         vague, accepts = fields.get("vague", {}), fields.get("accepts", {})
         fields["vague"] = {name: alternatives(listed) for name, listed in vague.items()}
         fields["accepts"] = {

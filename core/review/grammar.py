@@ -34,6 +34,8 @@ _NOTHING = "It names nothing that a submittal could show."
 _UNEDITED = "The text still has unedited options or blanks. Ask the designer which applies."
 _LONGEST_POINTER = 110
 _SHORT_VALUE = 3
+# In words. A longer ban describes a design, of which an option is only one part.
+_LONGEST_BAN = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -292,7 +294,9 @@ def _prohibition(banned: re.Match[str], path: Path, vocabulary: Vocabulary) -> l
     named = mentions(target, path, vocabulary)
     # "Unpainted galvanized cabinets" bars galvanized ones only if they are also unpainted.
     first = re.split(r"(?i),| or ", target)[0]
-    narrower = _says_more(_Phrase(first, path, [], False, False), named, vocabulary)
+    narrower = len(target.split()) > _LONGEST_BAN or _says_more(
+        _Phrase(first, path, [], False, False), named, vocabulary
+    )
     asks = [
         Ask(name, clause, replace(ask.demand, forbidden=True), conditional=narrower)
         for ask in picks(named, clause, path, vocabulary)

@@ -109,6 +109,7 @@ def _mentions(phrase: str, context: Path, vocabulary: Vocabulary) -> list[Mentio
     counted = [
         (choice, start, end, option, labelled)
         for choice, start, end, option in found
+        if choice.unless.isdisjoint(around)
         for labelled in [_is_labelled(choice, labels)]
         if labelled or (not choice.labelled and (choice.alone or choice.about & around))
     ]

@@ -256,6 +256,8 @@ def _shortfall(required: Measure, limits: Allowed, value: float) -> str:
     side = "below" if value < low else "above"
     if required.quantity.dimension == "temperature":
         amount = f"{abs(value - low):.3g} °F "
+    elif required.quantity.dimension in ("percent", "period"):
+        amount = ""  # A percentage of a percentage misleads, and one of a warranty says nothing.
     else:
         amount = f"{abs(value / low - 1):.1%} " if low > 0 else ""
     what = {"at_least": "the minimum of", "at_most": "the maximum of"}.get(

@@ -176,6 +176,8 @@ def _rank(
         rank += 2 * len(pick.words & own) - 0.5 * len(own - pick.words)
     if not choice.by_part:
         return rank, True
+    if _is_in_another_assembly(pick, mention, own | reading.context, dossier):
+        return None
     if pick.thing:
         return (rank + 3, True) if pick.thing in own | reading.context else None
     fit = _fit_of_parts(pick, mention, shared, dossier)
@@ -184,6 +186,19 @@ def _rank(
         is_heading = statement.in_prose and mention.thing not in own
         return (rank + fit[0], fit[1]) if is_heading else None
     return (rank + fit[0], fit[1]) if fit else None
+
+
+def _is_in_another_assembly(
+    pick: Pick, mention: Mention, said: frozenset[str], dossier: Dossier
+) -> bool:
+    """A damper's blade is not the fan's, nor are a coil's tubes the gauge's."""
+    vocabulary = dossier.vocabulary
+    if pick.parts <= vocabulary.catalogue.body:
+        return False
+    assemblies = phrasebook(vocabulary.catalogue).assemblies
+    mine = (pick.parts | pick.words - vocabulary.own_names) & assemblies
+    theirs = (mention.parts | said - vocabulary.own_names - {"gauge"}) & assemblies
+    return bool(mine and theirs) and vocabulary.same_parts(mine).isdisjoint(theirs)
 
 
 def _nearest_label(statement: Statement, dossier: Dossier) -> frozenset[str]:

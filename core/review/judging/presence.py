@@ -24,6 +24,8 @@ _RELATED_SHARE = 0.6
 _RARE_WORD = 9
 _SHORT_PHRASE = 3
 _SHORT_STATEMENT = 12
+# A unit has an indoor temperature and an outdoor one.
+_SIDES = frozenset({"indoor", "outdoor"})
 _COUNT = re.compile(
     rf"(?<![\w./-])\(?({'|'.join(COUNTS)}|one|\d{{1,2}})\)?(?= [a-z]|, |$)(?! ?(?:v|a|in|x)\b)",
     re.I,
@@ -196,6 +198,14 @@ class _Match:
         names = (name, self.own - self.vocabulary.lexicon.soft - self.vocabulary.own_names)
         return self.statement.supply == "excluded" and any(map(self._is_shorter_name, names))
 
+    def is_one_kind(self) -> bool:
+        """Whether it names less than is asked for: a remote display, of all displays."""
+        name = frozenset(self.vocabulary.content(self.statement.text.partition(",")[0]))
+        extra = name - self.wanted - self.feature.subject - self.feature.qualities
+        is_one_of_many = self.wanted <= phrasebook(self.vocabulary.catalogue).assemblies
+        is_remote = not extra.isdisjoint(self.vocabulary.content("remote"))
+        return is_remote or (is_one_of_many and len(extra) > 1)
+
     def _is_shorter_name(self, name: Words) -> bool:
         book = phrasebook(self.vocabulary.catalogue)
         general = name - self.feature.parts
@@ -211,10 +221,13 @@ class _Match:
 
     def contradiction(self) -> str:
         """The word by which the statement gives the same thing the opposite quality."""
-        opposites = phrasebook(self.vocabulary.catalogue).opposites
+        book = phrasebook(self.vocabulary.catalogue)
+        opposites = book.opposites
         for quality in sorted((self.feature.qualities | self.wanted) & opposites.keys() - self.own):
             rest = self.wanted - {quality} or self.feature.parts or self.feature.subject
             if self.missing - {quality} or not rest or not rest <= self.own:
+                continue
+            if quality in _SIDES and rest <= book.commonplace - self._parts:
                 continue
             for word in sorted(opposites[quality] & self._qualifiers(rest) - self.wanted):
                 if not self._is_of_another_part:
@@ -266,7 +279,7 @@ def judge_feature(feature: Feature, dossier: Dossier) -> Verdict | None:
     verdict = _judge_named(whole, dossier) if whole else None
     if opposed and (verdict is None or verdict.status not in ("complies", "deviates")):
         statement = min(opposed, key=lambda statement: len(statement.text))
-        return Verdict("deviates", "The submittal gives another kind of it.", statement)
+        return Verdict("deviates", "Another kind is submitted.", statement)
     similar = [match for match in matches if match.is_similar()]
     return (feature.count and _judge_count(feature.count, similar, verdict)) or (
         verdict or _judge_similar(similar)
@@ -288,6 +301,8 @@ def _judge_named(whole: list[_Match], dossier: Dossier) -> Verdict:
     ordered = [s for s in chosen if s.supply in ("included", "excluded")]
     worded = [s for s in named if s.in_prose or not dossier.readings.of(s).measures]
     statement = best_supplied(ordered or worded or named)
+    if statement.supply == "excluded" and all(match.is_one_kind() for match in whole):
+        return Verdict("review", "One kind of it is left out, and no other is shown.", statement)
     if statement.supply != "included":
         return unproven(statement)
     if any(match.statement is statement and match.is_left_out() for match in whole):

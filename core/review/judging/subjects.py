@@ -83,6 +83,11 @@ def _fit_thing(required: Measure, fit: Fit, vocabulary: Vocabulary) -> bool:
     is_rest = required.key == "warranty" and _THE_REST.search(f"{statement.label} {statement.text}")
     if is_rest and wanted.parts and not theirs:
         fit.doubted("It is for the parts that have no warranty of their own.")
+    asks_rest = required.key == "warranty" and _THE_REST.search(required.name)
+    if asks_rest and not is_rest and found.meaning.parts - vocabulary.own_names:
+        fit.doubted("It is one part's warranty, and the clause is about the others.")
+    if "manifold" in found.meaning.terms - wanted.terms and required.key == "gas_pressure":
+        return False
     if required.key in _OF_ONE_PART and theirs and theirs.isdisjoint(wanted.parts):
         return False
     counted = wanted.attribute.counts & wanted.terms if wanted.attribute else None

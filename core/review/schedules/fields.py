@@ -12,6 +12,7 @@ from core.review.mentions import mentions
 from core.review.places import Place, sentences
 
 _LONGEST_VALUE = 5
+_WORD = re.compile(r"[A-Z]*[AEIOUY][A-Z]*")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 # What a spreadsheet makes of 1/2, 3/4 or 1-3.
 _DATE = re.compile(
@@ -103,7 +104,9 @@ def _basis(path: Path, text: str, vocabulary: Vocabulary) -> list[Ask]:
 
 
 def _heading(path: Path) -> str:
-    return shorten(", ".join(part.lower() if part.isupper() else part for part in path[-2:]))
+    """A sheet's capitals are lowered, but for those of words with no vowel: DX, CHW, MBH."""
+    parts = (_WORD.sub(lambda w: w[0].lower(), p) if p.isupper() else p for p in path[-2:])
+    return shorten(", ".join(parts))
 
 
 def name_of(measure: Measure, path: Path, among: int) -> str:

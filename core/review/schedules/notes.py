@@ -24,6 +24,7 @@ _INNER_MARKER = re.compile(
     rf"(?<=\s)(?:[(\[]?(?:\d{{1,2}}|[A-Z])[.):\]]{{0,2}}(?=\s+[A-Za-z])|{_CIRCLED.pattern})"
 )
 _ORDER = re.compile(r"\s*(?:provide|furnish|install)\b", re.I)
+_MID_SENTENCE = re.compile(r" (?:is|are|be|shall|the|of|with|and|or|for|to)$", re.I)
 _CITATION = re.compile(
     r"(\d{1,2}|\b[A-Z]\b)(?:\s*(?:-|thru|through|to)\s*(\d{1,2}|[A-Z]\b))?", re.I
 )
@@ -191,8 +192,9 @@ def _run_in_notes(text: str, lines: Sequence[str]) -> Iterator[str]:
 
 
 def _runs_on(note: Note, text: str) -> bool:
-    """Whether a typed line is the rest of the note above it."""
-    return note.place.box is None and not note.text.endswith(".") and text[0].islower()
+    """Whether a line is the rest of the note above it."""
+    is_typed = note.place.box is None and not note.text.endswith(".") and text[0].islower()
+    return is_typed or bool(_MID_SENTENCE.search(note.text))
 
 
 def _notes(pieces: Iterable[Place]) -> list[Note]:
@@ -211,7 +213,9 @@ def _notes(pieces: Iterable[Place]) -> list[Note]:
             started = True
             notes.append(Note(key, text, place))
         elif notes and _runs_on(notes[-1], text):
-            joined = replace(notes[-1].place, quote=f"{notes[-1].place.quote} {place.quote}")
+            above = notes[-1].place
+            box = Box.around((above.box, place.box)) if above.box and place.box else above.box
+            joined = replace(above, quote=f"{above.quote} {place.quote}", box=box)
             notes[-1] = Note(notes[-1].key, f"{notes[-1].text} {text}", joined)
         elif re.search(r"(?i)\b(?:shall|must|provide|furnish)\b", text) or (
             started and text.endswith(".") and len(text.split()) > 3

@@ -91,9 +91,19 @@ def _settle_extremes(requirements: list[Requirement]) -> list[Requirement]:
     return [
         settle_extreme(r)
         if isinstance(m := r.ask.demand, Measure) and not limits[m.key] >= {"at_least", "at_most"}
-        else r
+        else _as_end_of_range(r)
         for r in requirements
     ]
+
+
+def _as_end_of_range(requirement: Requirement) -> Requirement:
+    """Beside a minimum water flow, the maximum is the most that the unit must be able to take."""
+    measure = requirement.ask.demand
+    if not isinstance(measure, Measure) or measure.key != "water_flow":
+        return requirement
+    if "maximum" in measure.meaning.facets.get("extreme", ()) and not measure.tolerance:
+        measure = replace(measure, limit="at_least")
+    return replace(requirement, ask=replace(requirement.ask, demand=measure))
 
 
 def settle_extreme(requirement: Requirement) -> Requirement:
