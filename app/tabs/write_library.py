@@ -135,8 +135,6 @@ class LibraryPane:
 
     def _comment(self, shelf: Shelf, words: str | None, text: str | None) -> Updates:
         def comment(editor: Editor) -> str:
-            if not (text or "").strip():
-                raise SpecdeskError("The comment is empty.", "Type it in the second box.")
             places = editor.comment(words or "", text or "", self._author())
             return "Added the comment" + (
                 f" at the first of {places} places." if places > 1 else "."

@@ -4,17 +4,29 @@ import copy
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from core.word import blocks as b
 from core.word import contents
-from core.word.ooxml import Element, W, name_of, paragraph, run, select, value, w
+from core.word.ooxml import (
+    TWIPS_AN_INCH,
+    Element,
+    W,
+    name_of,
+    number,
+    paragraph,
+    run,
+    select,
+    value,
+    w,
+)
 from core.word.reading import Line, Reading
-from core.word.removal import remove
+from core.word.removal import hand_over, merge_sections, remove
 from core.word.render import title_block
 from core.word.replace import (
     Reviser,
     isolate,
+    loose_pattern,
     pattern_for,
     renumber_split_revisions,
     replace_everywhere,
@@ -69,10 +81,13 @@ class Editor:
             and first.level <= line.heading
         )  # fmt: skip
         last = [top, *self._section(line)][-1] if opens_section else top
-        place = top if before else last.getnext()
-        self._put(
-            blocks, self._end() if place is None else place, line if top is line.element else None
-        )
+        marker = w("p")
+        (top.addprevious if before else last.addnext)(marker)
+        self._put(blocks, marker, line if top is line.element else None)
+        if blocks and not before and (breaks := select(last, "w:pPr/w:sectPr")):
+            marker.append(w("pPr", *breaks))  # The new text belongs on the anchor's pages.
+        else:
+            marker.getparent().remove(marker)
         self._refresh()
 
     def replace(
@@ -88,19 +103,23 @@ class Editor:
             model = next((one for one in self._reading.lines() if one.element in doomed[:1]), line)
             if first is None or (isinstance(first, b.Heading) and first.level <= line.heading):
                 doomed.insert(0, line.element)
-        parent = line.element.getparent()
         marker = w("p")
         (doomed[0].addprevious if doomed else line.element.addnext)(marker)
-        self._put(blocks, marker, model)
+        parent = marker.getparent()
+        made = self._put(blocks, marker, model)
+        if line.element in doomed[:1] and made and made[0].tag == W + "p":
+            hand_over(line.element, made[0])
         remove(self._package, doomed)
         others = [one for one in parent.iterchildren(W + "p", W + "tbl") if one is not marker]
         if others and (parent is self._body or others[-1].tag == W + "p"):
             parent.remove(marker)  # otherwise it stays: a cell must end in a paragraph
+        _mirror_text_box(parent)
         self._refresh()
 
     def replace_all(self, manuscript: b.Manuscript) -> None:
         """The whole body. Styles, page setup, headers and footers stay."""
         end = self._end()
+        merge_sections(self._body)
         doomed = [block for block in self._body if block is not end]
         writer = self._writer(end)
         opening = title_block(writer, manuscript)
@@ -125,13 +144,20 @@ class Editor:
 
     def comment(self, about: str, text: str, author: str, occurrence: int = 1) -> int:
         """Returns how many times the body says `about`."""
-        pattern = pattern_for(about.strip(), match_case=False)
-        places = [
+        if not text.strip():
+            raise SpecdeskError("The comment is empty.", "Give its text.")
+        pattern = loose_pattern(about)
+        anywhere = [
             (line.element, found)
             for line in self._searchable()
-            if not select(line.element, "ancestor::w:txbxContent")  # Word allows none there
             for found in pattern.finditer("".join(one.text for one in pieces_of(line.element)))
         ]
+        places = [one for one in anywhere if not select(one[0], "ancestor::w:txbxContent")]
+        if anywhere and not places:
+            raise SpecdeskError(
+                "Those words are in a text box, where Word allows no comment.",
+                "Comment on words beside it.",
+            )
         if not 1 <= occurrence <= len(places):
             raise self._not_found(about, len(places))
         element, found = places[occurrence - 1]
@@ -201,20 +227,29 @@ class Editor:
             levels = [self._styles.heading_level(line) or 10 for line in lines]
             return block.tag != W + "sectPr" and min(levels, default=10) > (heading.heading or 0)
 
-        following = takewhile(belongs, heading.element.itersiblings())
+        # A heading may stand in a content control, and its text after that.
+        holders = takewhile(
+            lambda one: name_of(one) in ("p", "sdtContent", "sdt", "customXml"),
+            (heading.element, *heading.element.iterancestors()),
+        )
+        following = takewhile(belongs, chain.from_iterable(one.itersiblings() for one in holders))
         return [block for block in following if name_of(block) in ("p", "tbl", "sdt", "customXml")]
 
-    def _put(self, blocks: Sequence[b.Block], place: Element, model: Line | None = None) -> None:
+    def _put(
+        self, blocks: Sequence[b.Block], place: Element, model: Line | None = None
+    ) -> list[Element]:
         """Before `place`. Plain paragraphs look like `model`, as they would if typed there."""
         writer = self._writer(place)
         if model and (model.heading or model.pictures or model.style in ("title", "caption")):
             model = None
         writer.body_style = _UNDRESSED
+        own = self._own_headings()
+        writer.heading_styles = {level: f"{_UNDRESSED}{level}" for level in own}
         made = writer.write(blocks)
         usual = self._usual_line()
         for element in made:
-            if value(element, "pPr/pStyle") == _UNDRESSED:
-                self._dress(element, model or usual)
+            if (style := value(element, "pPr/pStyle") or "").startswith(_UNDRESSED):
+                self._dress(element, own[int(style[1:])] if style[1:] else model or usual)
         previous = place.getprevious()
         if made and made[0].tag == W + "tbl" and previous is not None and previous.tag == W + "tbl":
             made.insert(0, writer.paragraph("Table Gap", ""))  # or Word would join the two
@@ -222,6 +257,14 @@ class Editor:
             place.addprevious(element)
         if any(isinstance(one, b.Table | b.Picture) and one.caption for one in b.walk(blocks)):
             self._count_captions()
+        return made
+
+    def _own_headings(self) -> dict[int, Line]:
+        """A heading of each level that the document mostly sets in a style of its own."""
+        lines = [line for line in self._reading.lines() if line.heading and line.text.strip()]
+        uses = Counter(line.style for line in lines)
+        usual = {line.heading or 0: line for line in sorted(lines, key=lambda one: uses[one.style])}
+        return {level: one for level, one in usual.items() if one.style != f"heading {level}"}
 
     def _writer(self, place: Element) -> Writer:
         top = next(one for one in (place, *place.iterancestors()) if one.getparent() is self._body)
@@ -234,6 +277,7 @@ class Editor:
             for line in self._reading.blocks
             if isinstance(line, Line) and line.style in _PLAIN_STYLES and line.text.strip()
             if not (line.label or line.heading or line.align in ("center", "right"))
+            if number(self._styles.lookup(line.element, "pPr/ind", "left")) <= TWIPS_AN_INCH
         ]
         weights: Counter[str] = Counter()
         for line in lines:
@@ -273,6 +317,14 @@ class Editor:
 
     def _refresh(self) -> None:
         contents.fill(self._writer(self._body[-1]))
+
+
+def _mirror_text_box(inside: Element) -> None:
+    """Word keeps a second copy of a text box for older programs, which would show the old text."""
+    for shape in select(inside, "ancestor::mc:AlternateContent[1]"):
+        boxes = select(shape, "mc:Choice//w:txbxContent")
+        for box, twin in zip(boxes, select(shape, "mc:Fallback//w:txbxContent"), strict=False):
+            twin[:] = map(copy.deepcopy, box)
 
 
 def _outside_revision(element: Element) -> Element:

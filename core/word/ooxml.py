@@ -21,6 +21,7 @@ NAMESPACES = {
 W = f"{{{NAMESPACES['w']}}}"
 R = f"{{{NAMESPACES['r']}}}"
 MC = f"{{{NAMESPACES['mc']}}}"
+MATH = f"{{{_OFFICE}officeDocument/2006/math}}"
 SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 TWIPS_AN_INCH = 1440
 EMU_A_TWIP = 635

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from core.documents.characters import from_symbol_font
 from core.documents.office.package import Package as Archive
 from core.documents.office.word_styles import Numbering
 from core.documents.office.word_styles import Styles as NumberedStyles
 from core.word.blocks import Span, plain
 from core.word.inline import web_address
-from core.word.ooxml import NAMESPACES, Element, R, W, number, select, value
+from core.word.ooxml import MATH, NAMESPACES, Element, R, W, number, select, value
 from core.word.package import Package
 from core.word.styles import Styles
 from core.word.text import BARRIER, blocks_of, is_fallback, runs_of, shown_by, text_of
@@ -143,6 +144,8 @@ class Reading:
         return line
 
     def _span(self, run: Element) -> Span:
+        if run.tag == MATH + "oMath":  # Its characters in a row would say something else.
+            return Span("(an equation)", italic=True)
         for kind in ("footnote", "endnote"):
             if key := value(run, f"{kind}Reference", "id"):
                 self._cited.append((kind, key))
@@ -158,8 +161,9 @@ class Reading:
             "" if linked is None else self.package.target(self.package.main, linked.get(R + "id"))
         )
         raised = value(run, "rPr/vertAlign")
+        text = "".join(map(shown_by, run)).replace(BARRIER, "")
         return Span(
-            "".join(map(shown_by, run)).replace(BARRIER, ""),
+            from_symbol_font(text, value(run, "rPr/rFonts", "ascii") or ""),
             bold=on("b") or style == "strong" or style.endswith(" label"),
             italic=on("i") or style == "emphasis",
             strike=on("strike"),

@@ -48,6 +48,29 @@ def remove(package: Package, doomed: Sequence[Element]) -> None:
         package.forget(package.main, "image", "hyperlink", "chart", "oleObject", keep=still)
 
 
+def merge_sections(body: Element) -> None:
+    """Leave only the last section, with the headers that it showed from those before it."""
+    last = body[-1]
+    for section in reversed(select(body, ".//w:pPr/w:sectPr")):
+        for reference in select(section, "w:headerReference | w:footerReference"):
+            kind = reference.get(W + "type")
+            if all(own.get(W + "type") != kind for own in last.findall(reference.tag)):
+                last.insert(0, reference)
+        section.getparent().remove(section)
+
+
+def hand_over(old: Element, new: Element) -> None:
+    """From a paragraph to the one that replaces it: its bookmarks, and what floats beside it."""
+    starts = select(old, "w:bookmarkStart")
+    ends = {end.get(W + "id"): end for end in select(old, "w:bookmarkEnd")}
+    for start in reversed(starts):
+        if (end := ends.get(start.get(W + "id"))) is not None:
+            new.insert(len(new.findall(W + "pPr")), start)
+            new.append(end)
+    for floating in select(old, "w:r/*[.//wp:anchor or .//w:txbxContent]"):
+        new.append(w("r", floating))
+
+
 def _relation_ids(elements: Sequence[Element]) -> set[str]:
     path = ".//@r:* | .//@*[local-name()='relid']"
     return {str(one) for root in elements for one in root.xpath(path, namespaces=NAMESPACES)}

@@ -2,12 +2,15 @@
 
 import copy
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from difflib import SequenceMatcher
+from itertools import accumulate
 
 from core.word.ooxml import SPACE, Element, W, characters, name_of, select, w
 from core.word.package import Package
-from core.word.text import BARRIER, is_fallback, pieces_of
+from core.word.text import BARRIER, field_edge, is_fallback, pieces_of
 from utils.errors import SpecdeskError
 
 # Word turns typed quotes into curly ones, and the eye cannot tell the spaces or hyphens apart.
@@ -36,6 +39,12 @@ def pattern_for(text: str, match_case: bool = True) -> re.Pattern[str]:
     return re.compile(source, 0 if match_case else re.IGNORECASE)
 
 
+def loose_pattern(words: str) -> re.Pattern[str]:
+    """For finding a place: letter case and the space between words do not matter."""
+    parts = (pattern_for(word).pattern for word in words.split() or [""])
+    return re.compile(r"\s+".join(parts), re.IGNORECASE)
+
+
 def replace_everywhere(
     package: Package, pattern: re.Pattern[str], new: str, reviser: Reviser | None = None
 ) -> int:
@@ -48,9 +57,8 @@ def replace_everywhere(
             if not matches:
                 continue
             for match in reversed(matches):
-                head, tail = _shared_ends(match[0], new)
-                start, end = match.start() + head, match.end() - tail
-                _replace(paragraph, start, end, new[head : len(new) - tail], head > 0, reviser)
+                for start, end, words in reversed(list(_differences(paragraph, match, new))):
+                    _replace(paragraph, start, end, words, start > match.start(), reviser)
             renumber_split_revisions(package, paragraph)
             if not is_fallback(paragraph) and not select(paragraph, _IN_CONTENTS):
                 count += len(matches)
@@ -98,6 +106,38 @@ def renumber_split_revisions(package: Package, paragraph: Element) -> None:
         seen.add(change.get(W + "id"))
 
 
+def _differences(
+    paragraph: Element, match: re.Match[str], new: str
+) -> Iterator[tuple[int, int, str]]:
+    """Each stretch that changes, and what it becomes. Text that is all alike changes in one."""
+    head, tail = _shared_ends(match[0], new)
+    start, end, new = match.start() + head, match.end() - tail, new[head : len(new) - tail]
+    kept = 0
+    if not _is_uniform(paragraph, start, end):
+        before, after = _TOKEN.findall(match.string[start:end]), _TOKEN.findall(new)
+        old_at = list(accumulate(map(len, before), initial=start))
+        new_at = list(accumulate(map(len, after), initial=0))
+        for here, there, size in SequenceMatcher(None, before, after).get_matching_blocks():
+            if any(token[0].isalnum() for token in before[here : here + size]):
+                yield start, old_at[here], new[kept : new_at[there]]
+                start, kept = old_at[here + size], new_at[there + size]
+    yield start, end, new[kept:]
+
+
+def _is_uniform(paragraph: Element, start: int, end: int) -> bool:
+    """Whether these characters have one formatting, and lie in one link, control or field."""
+    pieces = (one for one in pieces_of(paragraph) if one.start < end and one.end > start)
+    forms = {
+        (
+            run.getparent(),
+            field_edge(run, forward=True),
+            tuple((trait.tag, *trait.values()) for trait in select(run, "w:rPr/*")),
+        )
+        for run in (piece.element.getparent() for piece in pieces)
+    }
+    return len(forms) < 2
+
+
 def _shared_ends(old: str, new: str) -> tuple[int, int]:
     """The characters of the whole words at each end that stay, and so keep their own format."""
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
@@ -120,13 +160,12 @@ def _replace(
     old = isolate(paragraph, start, end)
     after = bool(old) or follows
     beside = old or isolate(paragraph, start - follows, start - follows + 1)
-    # Word would refill a bound control from the data behind it, which still has the old text.
-    for binding in select(beside[0], "ancestor::w:sdt/w:sdtPr/w:dataBinding"):
-        binding.getparent().remove(binding)
-    made = _like(beside[0])
+    # Updating a field would wipe what was put in it.
+    model = next((run for run in beside if field_edge(run, forward=True) is None), beside[0])
+    _fill_controls(model)
+    made = _like(model)
     made.extend(characters(new))
-    # New text stays inside the link or control in which the old began.
-    anchor = [run for run in beside if run.getparent() is beside[0].getparent()][-1]
+    anchor = _last_in_row(model, old) if old else _outside_field(paragraph, model, start, follows)
     if reviser:
         for run in old:
             deletion = _delete_tracked(run, reviser)
@@ -136,7 +175,39 @@ def _replace(
     if new:
         (anchor.addnext if after else anchor.addprevious)(made)
     for run in [] if reviser else old:
-        run.getparent().remove(run)
+        parent = run.getparent()
+        parent.remove(run)
+        if not len(parent) and name_of(parent) in ("hyperlink", "ins", "smartTag"):
+            parent.getparent().remove(parent)
+
+
+def _fill_controls(run: Element) -> None:
+    """Word would refill a bound control from its data, and take a prompt's text for a prompt."""
+    path = "ancestor::w:sdt/w:sdtPr/*[self::w:dataBinding or self::w:showingPlcHdr]"
+    for mark in select(run, path):
+        prompted = name_of(mark) == "showingPlcHdr"
+        greyed = select(mark, "../../w:sdtContent//w:rStyle") if prompted else []
+        for gone in (mark, *greyed):
+            gone.getparent().remove(gone)
+
+
+def _last_in_row(first: Element, old: Sequence[Element]) -> Element:
+    """New text stays in the link or control where the old began, and before a note's mark."""
+    last = first
+    for run in first.itersiblings(W + "r"):
+        if run in old:
+            last = run
+        elif select(run, "w:fldChar | w:footnoteReference | w:endnoteReference"):
+            break
+    return last
+
+
+def _outside_field(paragraph: Element, run: Element, offset: int, after: bool) -> Element:
+    """What is added at a field's edge goes beside the field."""
+    edge, across = field_edge(run, after), offset - (not after)
+    others = (one.element for one in pieces_of(paragraph) if one.start <= across < one.end)
+    within = any(field_edge(one.getparent(), after) is edge for one in others)
+    return run if edge is None or within else edge
 
 
 def _delete_tracked(run: Element, reviser: Reviser) -> Element:

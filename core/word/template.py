@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from core.word.ooxml import NAMESPACES, Element, W, select, w
 from core.word.package import Package
+from core.word.removal import merge_sections
 from core.word.replace import pattern_for, replace_everywhere
 from core.word.sheet import new_section
 from core.word.text import text_of
@@ -25,16 +26,15 @@ def open_template(content: bytes, name: str) -> tuple[Package, Element]:
     if not len(body) or body[-1].tag != W + "sectPr":
         body.append(new_section("letter", landscape=False))
     for line in body.iterchildren(W + "p"):
-        if (found := _PLACEHOLDER.fullmatch(text_of(line).strip())) and found[
-            1
-        ].lower() == "content":
+        found = _PLACEHOLDER.fullmatch(text_of(line).strip())
+        if found and found[1].lower() == "content":
             slot = w("p")
             line.addprevious(slot)
             line[:] = select(line, "w:pPr[w:sectPr]")
             if not len(line):
                 body.remove(line)
             return package, slot
-    _inherit_headers(body)
+    merge_sections(body)
     body[:-1] = [w("p")]
     used = frozenset(body.getparent().xpath("//@r:*", namespaces=NAMESPACES))
     package.forget(package.main, *_OF_THE_BODY, *_COMMENTS, "header", "footer", keep=used)
@@ -60,13 +60,3 @@ def fill_placeholders(package: Package, values: Mapping[str, str]) -> tuple[set[
         for written, name in found.items()
         if not values.get(name)
     ]
-
-
-def _inherit_headers(body: Element) -> None:
-    """The last section shows the headers of those before it, which are about to go."""
-    last = body[-1]
-    path = "w:p/w:pPr/w:sectPr/*[self::w:headerReference or self::w:footerReference]"
-    for reference in reversed(select(body, path)):
-        kind = reference.get(W + "type")
-        if all(own.get(W + "type") != kind for own in last.findall(reference.tag)):
-            last.insert(0, reference)

@@ -1,14 +1,16 @@
 """The text that a paragraph shows, and which element shows each character of it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from core.word.ooxml import MC, Element, W, name_of
+from core.documents.characters import from_symbol_font
+from core.word.ooxml import MATH, MC, Element, W, name_of
 
 BARRIER = "\ufffc"
 """Stands for what is not text, such as a picture. No search matches across it."""
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_OBJECTS = ("drawing", "pict", "object", "sym", "fldChar")
+_OBJECTS = ("drawing", "pict", "object", "sym")
 _SKIPPED = ("pPr", "del", "moveFrom", "sdtPr", "sdtEndPr")
 
 
@@ -25,9 +27,12 @@ class Piece:
 
 
 def runs_of(parent: Element) -> Iterator[Element]:
-    """Through links, content controls and tracked insertions, but not into text boxes."""
+    """Through links, content controls and tracked insertions, but not into text boxes.
+
+    An equation counts as one run.
+    """
     for child in parent:
-        if child.tag == W + "r":
+        if child.tag in (W + "r", MATH + "oMath"):
             yield child
         elif name_of(child) not in _SKIPPED:
             yield from runs_of(child)
@@ -36,9 +41,14 @@ def runs_of(parent: Element) -> Iterator[Element]:
 def shown_by(element: Element) -> str:
     """What a run's child adds to the paragraph's text."""
     name = name_of(element)
-    if name == "t":
+    if element.tag == W + "t":
         return element.text or ""
-    if name in _OBJECTS or element.get(W + "type") in ("page", "column"):
+    if name == "sym" and re.fullmatch("(?i)(00|f0)?[2-9a-f][0-9a-f]", element.get(W + "char", "")):
+        return from_symbol_font(chr(int(element.get(W + "char"), 16)), element.get(W + "font", ""))
+    if name == "drawing" and element.find("{*}anchor") is not None:
+        return ""  # It floats, so the reader sees the words on both sides together.
+    breaks = element.get(W + "type") in ("page", "column")
+    if breaks or name in _OBJECTS or str(element.tag).startswith(MATH):
         return BARRIER
     return _CHARACTERS.get(name, "")
 
@@ -55,6 +65,19 @@ def pieces_of(paragraph: Element) -> list[Piece]:
 
 def text_of(paragraph: Element) -> str:
     return "".join(piece.text for piece in pieces_of(paragraph)).replace(BARRIER, "")
+
+
+def field_edge(run: Element, forward: bool) -> Element | None:
+    """What ends, or begins, the field whose result this run shows. None if it is in no field."""
+    if (parent := run.getparent()).tag == W + "fldSimple":
+        return parent
+    depth = 0
+    steps = {"begin": 1, "end": -1} if forward else {"begin": -1, "end": 1}
+    for other in run.itersiblings(W + "r", preceding=not forward):
+        for mark in other.iterchildren(W + "fldChar", reversed=not forward):
+            if (depth := depth + steps.get(mark.get(W + "fldCharType"), 0)) < 0:
+                return other
+    return None
 
 
 def is_fallback(element: Element) -> bool:

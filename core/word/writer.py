@@ -43,6 +43,8 @@ class Writer:
         self.styles = Styles(package)
         self.body_style: str | None = None
         """The id of the style for plain paragraphs, where it is not Body Text."""
+        self.heading_styles: dict[int, str] = {}
+        """Likewise for headings, by level."""
         self._language = language or "zh-CN"
         self._captions: Counter[str] = Counter()
         self._anchors: dict[str, str] = {}
@@ -126,7 +128,8 @@ class Writer:
         if name := self._unplaced.pop(inline.slug(text), None):
             mark = self.package.new_id()
             content = [w("bookmarkStart", id=mark, name=name), *content, w("bookmarkEnd", id=mark)]
-        style = self.styles[f"heading {min(max(heading.level, 1), 6)}"]
+        level = min(max(heading.level, 1), 6)
+        style = self.heading_styles.get(level) or self.styles[f"heading {level}"]
         return paragraph(style, content, w("bidi") if inline.reads_right_to_left(text) else None)
 
     def _listing(self, listing: b.Listing, place: _Place) -> list[Element]:

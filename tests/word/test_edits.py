@@ -77,6 +77,10 @@ def test_a_search_sees_through_curly_quotes_but_not_through_pictures_or_deleted_
     before = with_xml(
         p(r("Owner’s\xa0rep")), p(r("a"), "<w:r><w:drawing/></w:r>", r("b")), p(deleted)
     )
+    floating = with_xml(p(r("a"), "<w:r><w:drawing><wp:anchor/></w:drawing></w:r>", r("b")))
+    assert find(edit(floating, "search_replace", "ab", "x"), "//w:p[.//wp:anchor]//w:t/text()") == [
+        "x"
+    ]
     assert accepted(edit(before, "search_replace", "Owner's rep", "Agent")) == "Agentab"
     for absent in ("ab", "old", "owner"):
         assert edited(before, "a", lambda e, text=absent: e.search_replace(text, "x")) is None
@@ -254,3 +258,104 @@ def test_a_tracked_change_of_formatting_survives_on_both_sides_of_a_replacement(
     change = '<w:b/><w:rPrChange w:id="1" w:author="Al"><w:rPr/></w:rPrChange>'
     after = edit(with_xml(p(r("one two three", change))), "search_replace", "two", "2")
     assert len(set(find(after, "//w:rPrChange/@w:id"))) == len(find(after, "//w:r")) == 3
+
+
+def field(text):
+    mark = '<w:r><w:fldChar w:fldCharType="{}"/></w:r>'.format
+    code = "<w:r><w:instrText>REF a</w:instrText></w:r>"
+    return mark("begin") + code + mark("separate") + r(text) + mark("end")
+
+
+@pytest.mark.parametrize("tracked_by", [None, "Lee"])
+@pytest.mark.parametrize(
+    ("search", "new", "in_field"),
+    [
+        ("See Table 2 now", "Use Table 2 later", "Table 2"),
+        ("Table 2", "Table 2 too", "Table 2"),
+        ("Table 2", "new Table 2", "Table 2"),
+        ("Table 2", "Table no. 2", "Table no. 2"),
+        ("Table 2 now", "it", ""),
+    ],
+)
+def test_a_search_crosses_a_field_and_adds_nothing_that_an_update_would_wipe(
+    search, new, in_field, tracked_by
+):
+    before, text = with_xml(p(r("See "), field("Table 2"), r(" now"))), "See Table 2 now"
+    after = edit(before, "search_replace", search, new, tracked_by=tracked_by)
+    assert accepted(after) == text.replace(search, new)
+    assert "".join(find(after, "//w:t[count(preceding::w:fldChar) = 2]/text()")) == in_field
+    assert not tracked_by or rejected(after) == text
+
+
+def test_words_that_stay_keep_their_formatting_and_a_note_keeps_its_place():
+    before = with_xml(p(r("one "), r("bold", "<w:b/>"), r(" three")))
+    after = edit(before, "search_replace", "one bold three", "1 bold 3")
+    assert as_markdown(Reading(after, "a")) == "1 **bold** 3"
+    noted = made("By [Acme](https://x.example) or Bell[^1] pumps\n\n[^1]: Note")
+    after = edit(noted, "search_replace", "By Acme or Bell pumps", "Fans")
+    assert as_markdown(Reading(after, "a")) == "Fans[^1]\n\n[^1]: Note"
+    assert not find(after, "//w:hyperlink")
+
+
+def test_a_controls_prompt_becomes_its_value():
+    prompt = r("Click here", '<w:rStyle w:val="PlaceholderText"/>')
+    control = f"<w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{prompt}</w:sdtContent>"
+    after = edit(with_xml(p(f"<w:sdt>{control}</w:sdt>")), "search_replace", "Click here", "Dana")
+    assert accepted(after) == "Dana" and not find(after, "//w:showingPlcHdr | //w:rStyle")
+
+
+def test_symbols_are_read_and_found_and_an_equation_is_not_passed_over():
+    degree = '<w:r><w:sym w:font="Symbol" w:char="F0B0"/></w:r>'
+    math = "http://schemas.openxmlformats.org/officeDocument/2006/math"
+    equation = f'<oMath xmlns="{math}"><r><t>Q</t></r></oMath>'
+    at_least = r("\xb3", '<w:rFonts w:ascii="Symbol"/>')
+    before = with_xml(p(at_least, r("180"), degree, r("F")), p(r("a "), equation, r(" b")))
+    assert as_markdown(Reading(before, "a")) == "≥180°F\n\na *(an equation)* b"
+    assert "82 °C" in accepted(edit(before, "search_replace", "180°F", "82 °C"))
+    assert edit(before, "search_replace", "a  b", "x") == before
+
+
+def test_text_beside_a_content_control_goes_where_its_anchor_is():
+    heading = f'<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr>{r("Scope")}</w:p>'
+    before = with_xml(f"<w:sdt><w:sdtContent>{heading}</w:sdtContent></w:sdt>", p(r("Old")))
+    assert accepted(edit(before, "insert", md("New"), "Scope", False)) == "ScopeNewOld"
+    assert accepted(edit(before, "replace", md("New"), "Scope")) == "ScopeNew"
+
+
+def test_a_sections_break_follows_inserted_text_and_leaves_no_blank_page_in_a_new_body():
+    before = with_xml(f"<w:p><w:pPr><w:sectPr/></w:pPr>{r('One')}</w:p>", p(r("Two")))
+    after = edit(before, "insert", md("New"), "One", False)
+    assert find(after, "//w:p[w:pPr/w:sectPr]/following::w:t/text()") == ["Two"]
+    assert len(opened(edit(before, "replace_all", parse("New"))).sections) == 1
+
+
+def test_a_replaced_paragraph_hands_on_its_bookmark_and_its_text_box():
+    box = f"<w:txbxContent>{p(r('Boxed'))}</w:txbxContent>"
+    shape = f'<mc:Choice Requires="v">{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>'
+    marked = f'<w:bookmarkStart w:id="1" w:name="a"/>{r("Old")}<w:bookmarkEnd w:id="1"/>'
+    before = with_xml(p(marked, f"<w:r><mc:AlternateContent>{shape}</mc:AlternateContent></w:r>"))
+    after = edit(before, "replace", md("New"), "Old")
+    assert accepted(after) == "NewBoxedBoxed"
+    assert find(after, "//w:bookmarkStart[@w:name='a']/following::w:t[1]/text()") == ["New"]
+    assert accepted(edit(before, "replace", md("New"), "Boxed")) == "OldNewNew"
+    with pytest.raises(SpecdeskError, match="text box"):
+        edit(before, "comment", "Boxed", "Why?", "Lee")
+
+
+def test_a_new_heading_takes_the_documents_own_style_and_its_text_no_asides_indent():
+    document = docx.Document()
+    article = document.styles.add_style("Article", 1)
+    article.base_style = document.styles["Heading 1"]
+    document.add_paragraph("SCOPE", article)
+    document.add_paragraph("A long note to the writer.").paragraph_format.left_indent = 3_000_000
+    added = opened(edit(saved(document), "append", md("# COST\nLow."))).paragraphs[2:]
+    assert [one.style.name for one in added] == ["Article", "Normal"]
+    assert added[1].paragraph_format.left_indent is None
+
+
+def test_a_comment_finds_its_words_however_they_are_spaced_and_must_say_something():
+    before = with_xml(p(r("The end.  Next")))
+    (comment,) = Reading(edit(before, "comment", "end. next", "Why?", "Lee"), "a").comments()
+    assert comment.about == "end.  Next"
+    with pytest.raises(SpecdeskError, match="comment is empty"):
+        edit(before, "comment", "end", " ", "Lee")
