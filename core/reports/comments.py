@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from core.reports.open_items import listed
 from core.reports.table import crowded_files, is_only_near
 from core.reports.wording import ALL_UNITS, OPEN, ROLES, STATUSES, one_line, sentence, shorten, who
 from core.review.model import UNSETTLED, Evidence, Finding, Review, Side
 from core.workbench.decisions import ruled_status
-from core.workbench.numbering import GATHERED, Kind, article_of, kinds
+from core.workbench.numbering import GATHERED, Kind, kinds
 
 _LONGEST_VALUE = 240
-_LONGEST_QUOTE = 236
-_MOST_QUOTED = 8
 _SIDES: tuple[Side, ...] = ("schedule", "spec")
 
 
@@ -103,7 +102,7 @@ def _sentences(comment: Comment) -> Iterator[str]:
     elif kind == "note" and decision and decision.value == "not_applicable":
         yield "Not required."
     elif not overruled and kind not in ("changed", "note") and finding.reason:
-        yield finding.reason
+        yield from dict.fromkeys(own.reason for own in comment.findings)
     elif kind == "deviation" and not (decision and decision.comment):
         yield "It does not meet the requirement."
     yield sentence(decision.comment) if decision and decision.comment else _direction(comment)
@@ -117,6 +116,8 @@ def _direction(comment: Comment) -> str:
     finding = comment.findings[0]
     if comment.kind == "deviation" and finding.topic == "manufacturer":
         return "Provide a listed manufacturer, or request a substitution."
+    if comment.kind == "question" and finding.topic == "model":
+        return "Mark the model and the options that are submitted."
     return {
         "deviation": "Revise to comply.",
         "conflict": "Do not release this item until the conflict is resolved.",
@@ -174,14 +175,7 @@ def _gather(comment: Comment, crowded: set[str], partly_met: set[str]) -> None:
             "Scheduled, but not included. This review does not cover it. Submit it separately."
         )
         return
-    by_label: dict[str, dict[str, None]] = {}
     cited = [side for finding in findings if (side := finding.schedule or finding.spec)]
-    for finding, side in zip(findings, cited, strict=True):
-        said = finding.attribute if comment.kind == "items" else _asked(finding, side, partly_met)
-        by_label.setdefault(one_line(side.label), {})[_short(said)] = None
-    comment.items = [
-        f"{label}: {'; '.join(own)}".removeprefix(": ") for label, own in by_label.items()
-    ]
     pages = dict.fromkeys(
         where(side, side.file in crowded, False)
         for side in cited
@@ -189,35 +183,4 @@ def _gather(comment: Comment, crowded: set[str], partly_met: set[str]) -> None:
     )
     role = ROLES["schedule" if comment.kind == "values" else "spec"]
     comment.references = [f"{role}: {shorten('; '.join(pages), 160)}"] if pages else []
-    if comment.kind == "values":
-        comment.title, comment.text = (
-            "Scheduled values not shown",
-            "The submittal does not clearly show these. State each for the unit submitted:",
-        )
-    elif comment.kind == "clauses":
-        comment.title = one_line(f"Specification {article_of(findings[0])}")
-        comment.text = (
-            "The submittal does not clearly show these. Confirm each, or state the exception:"
-        )
-        if len(by_label) > _MOST_QUOTED:  # The contractor has the section, and need not reread it.
-            comment.text = (
-                "The submittal does not clearly show all that these paragraphs require. "
-                "For each, confirm compliance or state the exception:"
-            )
-            comment.items = [", ".join(by_label)]
-    else:
-        comment.title = "Items to be submitted"
-        comment.text = "These were not found. Submit them, or point to the page:"
-
-
-def _asked(finding: Finding, side: Evidence, partly_met: set[str]) -> str:
-    """The requirement in enough words to be understood without its paragraph."""
-    if finding.schedule:
-        return side.value
-    if len(side.quote) <= _LONGEST_QUOTE and side.quote not in partly_met:
-        return f"“{side.quote.rstrip('.')}”"
-    if side.value.lower() in finding.attribute.lower():
-        return finding.attribute
-    if len(side.value.split()) > 4:
-        return side.value
-    return f"{finding.attribute}, {side.value}"
+    comment.title, comment.text, comment.items = listed(comment.kind, findings, partly_met)

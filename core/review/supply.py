@@ -11,7 +11,9 @@ _VOLTAGES = re.compile(
     re.I,
 )
 _PHASE = re.compile(
-    r"(?<![\d.])\b(1|3|single|three)[ -]?(?:phase(?!s\b(?:[ ,]+[a-z]|\.|$))|ph\b|ø|φ|p\b)|\bphase:? ([13])\b", re.I
+    r"(?!(?:(?<=the )|(?<=all ))\w+ phases)"  # "each of the 3 phases" asks for no supply
+    r"(?<![\d.])\b(1|3|single|three)[ -]?(?:phase|ph\b|ø|φ|p\b)|\bphase:? ([13])\b",
+    re.I,
 )
 _FREQUENCY = re.compile(r"(?<![\d.])((?:50 ?[/-] ?)?[56]0) ?(?:hz|hertz|cycles?)\b", re.I)
 _BARE = re.compile(r"(?<![\d.])(?:1|3|50 ?[/-] ?60|50|60)(?![\d.]| ?(?:w|wire|a|hp)\b)", re.I)

@@ -22,6 +22,8 @@ Kind = Literal[
 """In the order of the letter. Each of the last four gathers several findings into a list."""
 
 GATHERED: tuple[Kind, ...] = ("not_submitted", "values", "clauses", "items")
+# With more of them open, one request for a statement replaces the comment for each article.
+_MOST_PARAGRAPHS = 40
 _POINTED = re.compile(r"oversiz|another basis|rated at|differs from|is a range")
 _ARTICLE = re.compile(r".*?\d+\.\d+|[^.]*")
 
@@ -89,11 +91,13 @@ def number_comments(review: Review) -> None:
     for finding, kind in commented:
         tags[kind, _asked(finding)].add(finding.tag)
     numbers: dict[Hashable, int] = {}
+    paragraphs = {f.spec.label for f, kind in commented if kind == "clauses" and f.spec}
     for finding, kind in sorted(commented, key=lambda pair: get_args(Kind).index(pair[1])):
         key: Hashable = None
-        if kind in ("values", "clauses"):
-            article = article_of(finding) if kind == "clauses" else ""
-            key = article, frozenset(tags[kind, _asked(finding)])
+        if kind == "values":
+            key = frozenset(tags[kind, _asked(finding)])
+        elif kind == "clauses" and len(paragraphs) <= _MOST_PARAGRAPHS:
+            key = article_of(finding), frozenset(tags[kind, _asked(finding)])
         elif kind not in GATHERED:
             key = _remark(finding)
         finding.number = numbers.setdefault((kind, key), len(numbers) + 1)
@@ -106,11 +110,12 @@ def _asked(finding: Finding) -> Hashable:
 
 def _remark(finding: Finding) -> Hashable:
     decision, previous = finding.decision, finding.previous
+    # "Hot surface; spark is not acceptable" is two findings, and one thing for the maker to mend.
+    clause = finding.spec if finding.status == "deviates" and not finding.schedule else None
     return (
-        _asked(finding),
+        (clause.label, clause.quote) if clause else (_asked(finding), finding.reason),
         finding.status,
         finding.submitted and finding.submitted.value,
-        finding.reason,
         decision and decision.comment,
         finding.change,
         previous and previous.value,

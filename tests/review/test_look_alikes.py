@@ -77,8 +77,16 @@ def test_no_alarm_is_raised(equipment, columns, clause, lines):
 @pytest.mark.parametrize(
     ("equipment", "clause", "lines"),
     [
-        ("water heater", "All other parts shall be warranted for one year.", "Tank warranty: 6 years"),
-        ("air handling unit", "Fan wheel shall be galvanized steel.", "Damper: galvanized steel blade"),
+        (
+            "water heater",
+            "All other parts shall be warranted for one year.",
+            "Tank warranty: 6 years",
+        ),
+        (
+            "air handling unit",
+            "Fan wheel shall be galvanized steel.",
+            "Damper: galvanized steel blade",
+        ),
         ("fan", "Fans shall bear the AMCA certified seal.", "Fans are rated to AMCA 210."),
         ("rooftop unit", "Provide a low pressure switch.", "# Alarm Table; Low pressure switch"),
         (
@@ -97,7 +105,9 @@ def test_nothing_is_passed(equipment, clause, lines):
     expect(judged("", lines, clause, equipment), OPEN)
 
 
-@pytest.mark.parametrize(("highest", "status"), [(14, "complies"), (21, "complies"), (10, "deviates")])
+@pytest.mark.parametrize(
+    ("highest", "status"), [(14, "complies"), (21, "complies"), (10, "deviates")]
+)
 def test_a_pressure_that_must_be_withstood_is_a_rating(highest, status):
     clause = "Suitable for gas supply pressures up to 14 inches w.c."
     expect(judged("", f"Maximum gas pressure: {highest} in. w.c.", clause), status)
@@ -116,6 +126,22 @@ def test_a_note_on_how_heights_are_measured_asks_nothing():
 
 def test_a_note_broken_in_mid_sentence_is_one_note():
     lines = ["1. WHERE THE LARGER FRAME IS", "THE ONLY CHOICE A BELT DRIVE SHALL BE PROVIDED."]
-    places = [Place("m.pdf", 1, text, Box(0, 10 * n, 90, 10 * n + 9)) for n, text in enumerate(lines)]
+    places = [
+        Place("m.pdf", 1, text, Box(0, 10 * n, 90, 10 * n + 9)) for n, text in enumerate(lines)
+    ]
     (note,) = _notes(places)
     assert (note.place.quote, note.place.box) == (" ".join(lines), Box(0, 0, 90, 19))
+
+
+def test_the_codes_minimum_is_not_the_submitted_value():
+    lines = "Rating | ASHRAE 90.1 Min. Efficiency | Unit; IEER | 12.0 | 18.2"
+    expect(judged("IEER = 17.5", lines, equipment="rooftop unit"), "complies")
+
+
+def test_a_tables_title_is_kept_beside_a_banner_that_gives_the_unit():
+    lines = (
+        "Energy Recovery Performance |; Temperature (F) |; Season | Outdoor Air | Leaving Air; "
+        "Summer | 92.0 | 80.0; Winter | 5.0 | 48.0"
+    )
+    result = judged("ENERGY WHEEL SUMMER LAT (°F) = 80", lines, equipment="rooftop unit")
+    expect(result, "complies")

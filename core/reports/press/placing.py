@@ -40,11 +40,12 @@ class Paper:
         return covered / max(1, (x1 - x0) * (y1 - y0)) + sum(map(rect.intersects, self._taken))
 
     def beside(self, box: Rect, width: float, height: float) -> Rect:
-        """The blankest place that touches the box, or else one further along its row."""
+        """The blankest place beside the box or further along its row, or else above or below it."""
         middle = (box.y0 + box.y1 - height) / 2
-        corners = [(box.x1, middle), (box.x0 - width, middle), (box.x1, box.y0 - height)]
-        corners += [(box.x0, box.y0 - height), (box.x1 - width, box.y1)]
-        corners += [(box.x1 + step * (width + 1), middle) for step in range(1, 6)]
+        corners = [(box.x1, middle), (box.x0 - width, middle)]
+        corners += [(box.x1 + step * (width + 1), middle) for step in range(1, 4)]
+        # In a table these seem to mark the next row, so they come last.
+        corners += [(box.x1, box.y0 - height), (box.x0, box.y0 - height), (box.x1 - width, box.y1)]
         rects = [self._inside(x, y, width, height) for x, y in corners]
         ranked = enumerate(rects)
         return self.take(min(ranked, key=lambda own: self.ink(own[1]) + 0.03 * own[0])[1])

@@ -272,6 +272,11 @@ def _listed(facts: list[Fact]) -> str:
     return ", ".join(values[:_MOST_LISTED]) + (" and more" if len(values) > _MOST_LISTED else "")
 
 
+def _lowered(name: str) -> str:
+    """For the middle of a sentence, in which IEER is still IEER."""
+    return name[0].lower() + name[1:] if name[1:2].islower() else name
+
+
 def _other_basis(required: Measure, dossier: Dossier, around: Circumstances) -> Verdict | None:
     attribute = required.meaning.attribute
     for key in attribute.related if attribute else ():
@@ -283,6 +288,6 @@ def _other_basis(required: Measure, dossier: Dossier, around: Circumstances) -> 
             return _on(
                 fits[0].fact,
                 "review",
-                f"{given}, which is another basis than {attribute.name.lower()}.",
+                f"{given}, which is another basis: the requirement is {_lowered(attribute.name)}.",
             )
     return None

@@ -246,7 +246,10 @@ def _shown(required: Measure, submitted: Measure) -> str:
         if abs(number) >= 100
         else f"{number:.3g}"
     )
-    return f"{submitted.value} ({printed} {mine.name})"
+    name = (
+        mine.name.removesuffix("s") if (printed, mine.dimension) == ("1", "period") else mine.name
+    )
+    return f"{submitted.value} ({printed} {name})"
 
 
 def _shortfall(required: Measure, limits: Allowed, value: float) -> str:

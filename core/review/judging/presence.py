@@ -301,7 +301,9 @@ def _judge_named(whole: list[_Match], dossier: Dossier) -> Verdict:
     ordered = [s for s in chosen if s.supply in ("included", "excluded")]
     worded = [s for s in named if s.in_prose or not dossier.readings.of(s).measures]
     statement = best_supplied(ordered or worded or named)
-    if statement.supply == "excluded" and all(match.is_one_kind() for match in whole):
+    if statement.supply == "excluded" and any(
+        match.statement is statement and match.is_one_kind() for match in whole
+    ):
         return Verdict("review", "One kind of it is left out, and no other is shown.", statement)
     if statement.supply != "included":
         return unproven(statement)

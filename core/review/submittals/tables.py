@@ -95,6 +95,8 @@ class TableReader:
         statements: list[Statement] = []
         if grid.rows:
             titles = [label_of(cell) for cell in grid.titles if len(cell.text) < _LONGEST_TITLE]
+            if titles[1:] and self._vocabulary.meaning((titles[-1],)).unit_printed:
+                titles = [f"{titles[0]}: {titles[-1]}"]  # "Temperature (F)" does not say of what.
             depth = self._anatomy.header_depth(grid.rows)
             header, body = grid.rows[:depth], grid.rows[depth:]
             sections = [section or (titles or [heading])[-1] for section in grid.sections[depth:]]
