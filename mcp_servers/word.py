@@ -33,7 +33,7 @@ Occurrence = Annotated[
 ]
 Position = Literal["after", "before"]
 Author = Annotated[str, Field(min_length=1, max_length=100)]
-Cell = str | int | float | None
+Cell = str | bool | int | float | None
 
 
 def build_server(home: Path, library_of: Callable[[str], Library] | None = None) -> FastMCP:
@@ -144,11 +144,14 @@ def _add_editing_tools(server: FastMCP, library: Callable[[], Library]) -> None:
             )
 
         def update(editor: Editor) -> Result:
+            def picture(name: str) -> tuple[bytes, str]:
+                return (own, "") if (own := editor.picture(name)) else mine.picture(name)
+
             if mode == "replace" and anchor is None:
-                text = parse(content, mine.picture)
+                text = parse(content, picture)
                 editor.replace_all(text)
                 return {"notices": text.notices}
-            text = parse_fragment(content, mine.picture, editor.titled)
+            text = parse_fragment(content, picture, editor.titled)
             if anchor is None:
                 editor.append(text.blocks)
             elif mode == "insert":
@@ -162,15 +165,15 @@ def _add_editing_tools(server: FastMCP, library: Callable[[], Library]) -> None:
     @tool(server, ADDS)
     def add_table(
         filename: Filename,
-        headers: list[Cell],
         rows: list[list[Cell]],
+        headers: list[Cell] | None = None,
         caption: str = "",
         anchor: Anchor = None,
         position: Position = "after",
         occurrence: Occurrence = None,
     ) -> Result:
         """Add a table of plain text beside the anchor, or at the end."""
-        head, *body = (["" if c is None else str(c) for c in row] for row in (headers, *rows))
+        head, *body = (["" if c is None else str(c) for c in row] for row in (headers or [], *rows))
         table = b.Table(head, body, caption)
         return change(
             filename, "add table", lambda e: place(e, table, anchor, position, occurrence)

@@ -61,6 +61,7 @@ class Editor:
         self._reading = Reading(content, name)
         self._package, self._styles = self._reading.package, self._reading.styles
         self._body = self._package.body
+        self._captions = self._counters()
 
     def save(self) -> bytes | None:
         """None if nothing was changed."""
@@ -131,6 +132,11 @@ class Editor:
         self._put(manuscript.blocks or [b.Paragraph("")], end)
         remove(self._package, doomed)
         self._refresh()
+
+    def picture(self, part: str) -> bytes | None:
+        """One of the document's own, by the name that reading it gave."""
+        own = any(part == name for line in self._reading.lines() for name, _ in line.pictures)
+        return self._package.content(part) if own and self._package.holds(part) else None
 
     @property
     def titled(self) -> bool:
@@ -255,8 +261,6 @@ class Editor:
             made.insert(0, writer.paragraph("Table Gap", ""))  # or Word would join the two
         for element in made:
             place.addprevious(element)
-        if any(isinstance(one, b.Table | b.Picture) and one.caption for one in b.walk(blocks)):
-            self._count_captions()
         return made
 
     def _own_headings(self) -> dict[int, Line]:
@@ -304,18 +308,19 @@ class Editor:
             for trait in [] if longest is None else select(longest, font):
                 _add_trait(new, copy.deepcopy(trait))
 
-    def _count_captions(self) -> None:
-        counts: Counter[str] = Counter()
-        for code in select(self._body, ".//w:instrText | .//w:fldSimple"):
-            counter = _COUNTER.fullmatch(code.get(W + "instr") or code.text or "")
-            if counter and not is_fallback(code):
-                counts[counter[1]] += 1
-                for shown in select(code, "(.//w:t | ../following-sibling::w:r/w:t)[1]"):
-                    shown.text = (
-                        str(counts[counter[1]]) if (shown.text or "").isdigit() else shown.text
-                    )
+    def _counters(self) -> list[tuple[Element, str]]:
+        """Each caption's field, and what it counts."""
+        codes = select(self._body, ".//w:instrText | .//w:fldSimple")
+        found = ((one, _COUNTER.fullmatch(one.get(W + "instr") or one.text or "")) for one in codes)
+        return [(code, counter[1]) for code, counter in found if counter and not is_fallback(code)]
 
     def _refresh(self) -> None:
+        counts: Counter[str] = Counter()
+        for code, kind in now if (now := self._counters()) != self._captions else []:
+            counts[kind] += 1
+            for shown in select(code, "(.//w:t | ../following-sibling::w:r/w:t)[1]"):
+                if (shown.text or "").isdigit():
+                    shown.text = str(counts[kind])
         contents.fill(self._writer(self._body[-1]))
 
 

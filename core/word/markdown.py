@@ -4,17 +4,16 @@ import base64
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from itertools import groupby
 from typing import cast, get_args
 from urllib.parse import unquote
 
-from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
 from markdown_it.tree import SyntaxTreeNode as Node
-from mdit_py_plugins.footnote import footnote_plugin
 
 from core.word import blocks as b
 from core.word import limits
+from core.word.dialect import parser
 from core.word.front_matter import lift_title, split_front_matter
 from core.word.markdown_spans import spans_of, trimmed, without_start
 from core.word.pictures import decode
@@ -27,7 +26,8 @@ _KINDS = {kind: kind for kind in get_args(b.CalloutKind)} | {"info": "note", "da
 _CALLOUT = re.compile(rf"(?i)\[!({'|'.join(_KINDS)})\] *([^\n]*)\n?|({'|'.join(_KINDS)}) ?[:：]\s*")
 _PAGE_BREAK = re.compile(r"(?i)\\newpage|\\pagebreak|<!--\s*page-?break\s*-->")
 _CONTENTS = re.compile(r"(?i)\[\[?_?toc_?\]\]?")
-_CAPTION = re.compile(r"Table(?: \d+)?: +(.+)", re.DOTALL)
+_CAPTION = re.compile(r"Table(?::| \d+[.:]) +(.+)", re.DOTALL)
+_AFTER_MARKERS = re.compile(r"(?<!\S)(?!(?:[-+*]|\d+[.)]|\[\^\S+\]:)(?!\S)|>)\S")
 _TASK = re.compile(r"\[([ xX])\] ")
 _OWN_NUMBER = re.compile(r"(?i)^fig(ure|\.) ?\d+[.:] +")
 
@@ -65,15 +65,6 @@ def _checked(text: str) -> str:
     return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
 
-@cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("js-default", {"html": True}).use(footnote_plugin, inline=False)
-    parser.disable("html_block")
-    # Every address is let through here, to be judged where it is used.
-    parser.validateLink = lambda url: True  # type: ignore[method-assign]
-    return parser
-
-
 class _Reader:
     def __init__(self, text: str, pictures: PictureSource | None) -> None:
         self._text = text
@@ -84,7 +75,7 @@ class _Reader:
         self.wants_contents = False
 
     def read(self) -> list[b.Block]:
-        tokens = _parser().parse(self._text)
+        tokens = parser().parse(self._text)
         if any(token.level > limits.NESTING * 2 + 2 for token in tokens):
             raise SpecdeskError(
                 f"Lists or quotations are nested more than {limits.NESTING} deep.", "Flatten them."
@@ -100,7 +91,38 @@ class _Reader:
             raise SpecdeskError("Emphasis is nested too deeply.", "Flatten it.") from error
 
     def _blocks(self, nodes: Sequence[Node]) -> list[b.Block]:
-        return _with_captions([block for node in nodes for block in self._block(node)])
+        blocks: list[b.Block] = []
+        for listed, group in groupby(nodes, lambda node: node.type.endswith("_list")):
+            if listed:
+                blocks += self._lists([item for node in group for item in node.children])
+            else:
+                blocks += (block for node in group for block in self._block(node))
+        return _with_captions(blocks)
+
+    def _lists(self, items: Sequence[Node]) -> list[b.Block]:
+        """Two spaces nest an item under a number too, where CommonMark asks for three."""
+        families: list[list[Node]] = []
+        for item in items:
+            if families and self._indent(item) >= self._indent(families[-1][0]) + 2:
+                families[-1].append(item)
+            else:
+                families.append([item])
+        made: list[b.Block] = []
+        for _, group in groupby(families, lambda family: family[0].markup):
+            members = list(group)
+            contents = [
+                _ticked(self._blocks(item.children)) + self._lists(under)
+                for item, *under in members
+            ]
+            number = members[0][0].info
+            made.append(b.Listing(contents, int(number) if number else None))
+        return made
+
+    def _indent(self, item: Node) -> int:
+        """Of its marker; or of the last such, where one line opens several lists."""
+        line = self._lines[item.map[0]].expandtabs(4) if item.map else ""
+        text = _AFTER_MARKERS.search(line)
+        return line.rfind(item.info + item.markup, 0, text.start() if text else None)
 
     def _block(self, node: Node) -> Iterator[b.Block]:
         match node.type:
@@ -108,11 +130,6 @@ class _Reader:
                 yield b.Heading(self._spans(node[0]), int(node.tag[1]))
             case "paragraph":
                 yield from self._paragraph(node[0])
-            case "bullet_list" | "ordered_list":
-                start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
-                yield b.Listing(
-                    [_ticked(self._blocks(item.children)) for item in node.children], start
-                )
             case "blockquote":
                 yield self._quotation(node)
             case "fence" | "code_block":
@@ -160,7 +177,7 @@ class _Reader:
         except SpecdeskError as error:
             self.notices.append(f"A picture was left out. {error}")
             return b.Paragraph([b.Span(f"[Picture not included: {caption or name}]", italic=True)])
-        credit = _parser().parseInline(str(image.attrs.get("title", "")))
+        credit = parser().parseInline(str(image.attrs.get("title", "")))
         return b.Picture(content, caption, self._spans(Node(credit)[0]) or known_credit)
 
     def _load(self, source: str, name: str) -> tuple[bytes, str]:
@@ -187,7 +204,7 @@ class _Reader:
             title = line.partition("]")[2].strip()
             if node[0][0].content == line and len(blocks) == 1:
                 title, line = "", line.partition("]")[0] + "]"
-            length = len(b.plain(self._spans(Node(_parser().parseInline(line))[0])))
+            length = len(b.plain(self._spans(Node(parser().parseInline(line))[0])))
         rest = trimmed(without_start(b.spans(first.text), length))
         kind = cast(b.CalloutKind, _KINDS[(found[1] or found[3]).lower()])
         return b.Callout(
@@ -203,7 +220,7 @@ class _Reader:
             extra = escapedSplit(line.removeprefix("|"))[len(made) :]
             while extra and not extra[-1].strip():
                 extra.pop()
-            made += [self._spans(Node(_parser().parseInline(cell))[0]) for cell in extra]
+            made += [self._spans(Node(parser().parseInline(cell))[0]) for cell in extra]
         align = [
             str(cell.attrs.get("style", "")).removeprefix("text-align:") for cell in header.children
         ]
@@ -232,6 +249,13 @@ def _with_captions(blocks: list[b.Block]) -> list[b.Block]:
             following.caption = found[1]
         elif found and kept and isinstance(kept[-1], b.Table) and not kept[-1].caption:
             kept[-1] = replace(kept[-1], caption=found[1])
-        else:
+        elif not (kept and _is_caption_of(kept[-1], block)):
             kept.append(block)
     return kept
+
+
+def _is_caption_of(picture: b.Block, block: b.Block) -> bool:
+    """As when a document was read as Markdown, and comes back."""
+    if not (isinstance(picture, b.Picture) and isinstance(block, b.Paragraph)):
+        return False
+    return _OWN_NUMBER.subn("", b.plain(block.text)) == (picture.caption, 1)

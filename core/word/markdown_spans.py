@@ -23,6 +23,7 @@ _TAGS: dict[str, dict[str, Any]] = _MARKS | {
     "sup": {"script": "superscript"},
 }
 _ADDRESS = re.compile(r"(https?://[^\s<>\u2e80-\uffef]*[^\s<>.,;:!?)\]'\"\u2e80-\uffef])")
+_LETTERED = re.compile(r"\(?[A-Za-z][.)] ")
 _PLAIN = Span("")
 
 
@@ -31,6 +32,8 @@ def spans_of(
 ) -> Iterator[Span | Node]:
     """Spans, and the nodes of pictures. HTML beyond a few marks stays the text that it is."""
     outer, nodes = style, parent.children
+    starts = (n for n in range(len(nodes)) if not n or nodes[n - 1].type == "softbreak")
+    lettered = {n for n in starts if nodes[n].type == "text" and _LETTERED.match(nodes[n].content)}
     for place, node in enumerate(nodes):
         match node.type:
             case "text":
@@ -41,6 +44,8 @@ def spans_of(
                 yield replace(style, text=node.content, code=True)
             case "hardbreak":
                 yield Span("\n")
+            case "softbreak" if len(lettered) > 1 and place + 1 in lettered:
+                yield Span("\n")  # "a." and "b." make no list in Markdown, but are meant as one
             case "softbreak":
                 yield replace(
                     style, text=_joint(nodes[place - 1 : place], nodes[place + 1 : place + 4])

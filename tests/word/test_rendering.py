@@ -257,3 +257,26 @@ def test_the_contents_carry_the_numbers_that_a_template_gives_its_headings():
     document.styles["Heading 1"].element.pPr._insert_numPr(numbered)
     content = made("[TOC]\n# Scope\n# Cost", saved(document))
     assert find(content, "//w:sdt//w:hyperlink/w:r[1]/w:t/text()") == ["1. Scope", "2. Cost"]
+
+
+def test_emphasis_needs_no_space_in_chinese():
+    runs = opened(made("见**「锅炉」**和**注意：**请检查")).paragraphs[0].runs
+    assert [one.text for one in runs if one.bold] == ["「锅炉」", "注意："]
+
+
+def test_two_spaces_nest_an_item_under_a_number():
+    content = made("3. A\n  - a\n  - b\n4. B\n  1. c\n 5. C")
+    assert find(content, "//w:ilvl/@w:val") == ["0", "1", "1", "0", "1", "0"]
+    outer = set(find(content, "//w:numPr[w:ilvl/@w:val='0']/w:numId/@w:val"))
+    assert len(outer) == 1
+    assert find(made("- - a - b\n  - c"), "//w:ilvl/@w:val") == ["0", "1", "1"]
+
+
+def test_lettered_lines_stay_lines_but_an_initial_does_not_make_one():
+    assert lines(made("Provide:\na. Pumps\nb. Fans"))[0][1] == "Provide:\na. Pumps\nb. Fans"
+    assert lines(made("Ask\nB. Lee"))[0][1] == "Ask B. Lee"
+
+
+def test_a_comment_of_several_paragraphs_is_left_out():
+    assert lines(made("<!-- Fee\n\nprivate -->\nKept")) == [("Body Text", "Kept")]
+    assert lines(made("<!-- Never closed\n\nKept"))[-1] == ("Body Text", "Kept")
