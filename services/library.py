@@ -17,8 +17,10 @@ from filelock import FileLock, Timeout
 from core.documents.source import check_size, load
 from core.word import limits
 from core.word.package import Package
-from utils.errors import Conflict, NotFound, SpecdeskError, UnwritableFile
+from utils.errors import Conflict, NotFound, SpecdeskError, TooLarge, UnwritableFile
 from utils.files import write_atomically
+from utils.hosting import load_hosting
+from utils.limits import MEGABYTE
 
 FORMAT = 1
 STEPS = 100
@@ -137,10 +139,14 @@ class Library:
     def create(self, filename: str, content: bytes) -> Entry:
         """A name that is taken gets a number."""
         with self._locked():
+            self.check_room(len(content))
             return self._create(filename, content)
 
     def file_once(self, key: str, filename: str, content: Callable[[], bytes]) -> str:
-        """Add a document the first time that `key` is seen. Returns the name that it was given."""
+        """Add a document the first time that `key` is seen. Returns the name that it was given.
+
+        It is never refused for room: the work is done, and was let in when it began.
+        """
         with self._locked():
             if not (name := self.filed_as(key)):
                 name = self._create(filename, content()).filename
@@ -152,10 +158,17 @@ class Library:
         receipt = self._receipt(key)
         return receipt.read_text(encoding="utf-8") if receipt.exists() else ""
 
-    def used_bytes(self) -> int:
-        """With the earlier versions."""
-        with self._locked():
-            return sum(path.lstat().st_size for path in self.folder.rglob("*"))
+    def check_room(self, size: int) -> None:
+        """Earlier versions and deleted documents take room too."""
+        most = load_hosting().storage_bytes
+        for path in self.folder.rglob("*"):
+            with contextlib.suppress(FileNotFoundError):
+                size += path.lstat().st_size
+        if size > most:
+            raise TooLarge(
+                f"Your library would pass its limit of {most // MEGABYTE:,} MB.",
+                "Under Write > Library, delete some documents and then erase them.",
+            )
 
     def change(self, filename: str, action: str, edit: Callable[[bytes], bytes | None]) -> Entry:
         """`edit` gets the latest content, and returns None to leave it as it is."""
@@ -165,6 +178,7 @@ class Library:
             if (after := edit(before)) is not None:
                 if self._read(path) != before:  # Word knows nothing of our lock.
                     raise Conflict(f"{path.name} was saved by another program.", "Try again.")
+                self.check_room(len(after))
                 self._commit(path, action, before, after)
             return self.entry(filename)
 
@@ -203,6 +217,7 @@ class Library:
     def picture(self, name: str) -> tuple[bytes, str]:
         """A file of the library or of its folder of pictures, and its credit if it has one."""
         bare = self._bare(name).removeprefix(f"{PICTURES}/")
+        _check(bare, f"Put the picture in {self.folder / PICTURES}, and give its name alone.")
         for folder in (self.folder / PICTURES, self.folder):
             if (path := self._inside(folder, bare)).is_file():
                 content = self._read(path)
@@ -212,6 +227,7 @@ class Library:
 
     def add_picture(self, name: str, suffix: str, content: bytes, credit: str) -> Path:
         with self._locked():
+            self.check_room(len(content))
             path = self._free(self.folder / PICTURES, safe_name(name, suffix, "picture"))
             write_atomically(self._history / "credits" / _digest(content), credit.encode())
             write_atomically(path, content)
@@ -319,7 +335,7 @@ class Library:
             lock.release()
 
 
-def _check(name: str) -> None:
+def _check(name: str, remedy: str = "") -> None:
     if (
         not name
         or _FORBIDDEN.search(name)
@@ -330,7 +346,8 @@ def _check(name: str) -> None:
     ):
         raise SpecdeskError(
             f"{name[:LONGEST_NAME]!r} is not a name in the library.",
-            f"Give a plain file name of up to {LONGEST_NAME} characters, "
+            remedy
+            or f"Give a plain file name of up to {LONGEST_NAME} characters, "
             'with no folder and none of <>:"|?*.',
         )
 

@@ -13,7 +13,9 @@ from app.jobs.kind import Artifact, Kind, Options, Outcome, Submission
 from services.store import Store
 from services.store.job import Job
 from services.store.memory import DEFAULT_SESSION, check_session
-from utils.errors import SpecdeskError
+from utils.errors import SpecdeskError, TooLarge
+from utils.hosting import load_hosting
+from utils.limits import MEGABYTE
 
 if TYPE_CHECKING:
     from app.jobs.context import JobContext
@@ -38,6 +40,7 @@ def accept(submission: Submission) -> str:
     options, files = submission.options, submission.files
     if sum(file.role == "template" for file in files) > 1:
         raise SpecdeskError("More than one template is given.", "Choose one.")
+    _check_room(submission)
     if options.from_markdown:
         texts = [file.name for file in files if _is_markdown(file.name, file.role)]
         if len(texts) > 1 or not (texts or submission.request.strip()):
@@ -96,6 +99,19 @@ def _render(
         if _is_markdown(path.name, role):
             return render_markdown(read_markdown(path), pictures, template, path.stem)
     return render_markdown(job.request, pictures, template)
+
+
+def _check_room(submission: Submission) -> None:
+    """A result is never refused, so a job that needs no upload is refused before it begins."""
+    from services.library import Library
+
+    Library(submission.settings.home, submission.owner_id).check_room(0)
+    most = load_hosting().storage_bytes
+    if submission.store.files.used_bytes(submission.owner_id) > most:
+        raise TooLarge(
+            f"Your files take more than your {most // MEGABYTE:,} MB.",
+            "Delete old jobs under History.",
+        )
 
 
 def _is_markdown(name: str, role: str | None) -> bool:

@@ -18,8 +18,7 @@ from core.documents.source import load
 from core.word.edits import Editor, edited
 from core.word.package import Package
 from services.library import Library, has_firm_template, safe_name, set_firm_template
-from utils.errors import SpecdeskError, TooLarge
-from utils.limits import MEGABYTE
+from utils.errors import SpecdeskError
 
 TRACK, CASE = "Track changes", "Match case"
 MOST_LISTED = 200
@@ -79,7 +78,6 @@ class LibraryPane:
             names = []
             for path in map(Path, uploads or []):
                 content = load(path, path.name)
-                self._check_room(library, len(content))
                 package = Package.open(content, path.name)
                 if path.suffix.lower() != ".docx":
                     package.make_document()
@@ -89,14 +87,6 @@ class LibraryPane:
             return f"Added {', '.join(names)}."
 
         return self._after(shelf, add) | {self._drop: None}
-
-    def _check_room(self, library: Library, size: int) -> None:
-        most = self._desk.hosting.storage_bytes
-        if library.used_bytes() + size > most:
-            raise TooLarge(
-                f"Your library would pass its limit of {most // MEGABYTE:,} MB.",
-                "Delete some documents, and then erase them.",
-            )
 
     def _act(self, shelf: Shelf, event: gr.EventData) -> Updates:
         name = str(event.id)

@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Annotated
 
 from fastmcp import FastMCP
@@ -16,6 +16,7 @@ from mcp_servers.word import build_server
 from services.library import Library
 from services.store import Store, open_store
 from services.store.memory import DEFAULT_SESSION, Memory
+from utils.hosting import load_hosting
 from utils.logs import log_to_file
 from utils.settings import Settings, load_settings
 
@@ -36,7 +37,6 @@ class _Queue:
     @cached_property
     def jobs(self) -> "JobService":
         from app.jobs.service import JobService
-        from utils.hosting import load_hosting
 
         return JobService(self._store, load_hosting(), lambda: self._settings)
 
@@ -98,8 +98,9 @@ def build_whole_server(settings: Settings, store: Store, closing: contextlib.Exi
         check_request(request, len(sources or []), settings)
         owner = owner_id()
         library = open_library(store, settings.home, owner)
+        put = partial(store.files.put, owner, quota_bytes=load_hosting().storage_bytes)
         files = [
-            (store.files.put(owner, library.entry(name).filename, library.read(name)).id, "source")
+            (put(library.entry(name).filename, library.read(name)).id, "source")
             for name in sources or []
         ]
         options = {"web": web, "unattended": unattended, "session": session_id}

@@ -11,11 +11,16 @@ from fastmcp.client.transports import StdioTransport
 
 from app.cli import main
 from app.cli.search import SERVERS
+from app.jobs.service import JobService
+from services.library import Library
 from tests.authoring.team import USUAL, Team, heading_of
 from tests.hosting import Server
 from tests.servers import PATIENCE_SECONDS
 from tests.word.papers import lines, made, opened, picture
+from utils.errors import TooLarge
+from utils.hosting import load_hosting
 from utils.processes import module_command, module_environment
+from utils.settings import load_settings
 
 
 @pytest.mark.slow
@@ -132,6 +137,18 @@ def test_the_word_server_runs_agents_as_a_job(model_server):
 
     asyncio.run(use())
     assert "The load is 410 kW." in team.told("section")[0]
+
+
+@pytest.mark.parametrize("full", ["library", "files"])
+def test_a_user_with_no_room_left_starts_no_job(store, specdesk_home, monkeypatch, full):
+    if full == "library":
+        Library(specdesk_home, "local").create("big", bytes(2**20 + 1))
+    else:
+        store.files.put("local", "big", bytes(2**20 + 1))
+    monkeypatch.setenv("SPECDESK_STORAGE_MB", "1")
+    jobs = JobService(store, load_hosting(), load_settings)
+    with pytest.raises(TooLarge, match=f"Your {full}"):
+        jobs.submit("local", "document", request="# Memo", options={"from_markdown": True})
 
 
 @pytest.mark.parametrize(

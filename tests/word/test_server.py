@@ -11,6 +11,7 @@ from services.library import Library, safe_name, set_firm_template
 from services.search_session import OWNER
 from tests.tool_client import Refused, caller
 from tests.word.papers import lines, made, opened, picture
+from utils.errors import TooLarge
 from utils.processes import start_module
 
 
@@ -190,3 +191,33 @@ def test_a_damaged_document_is_named_and_left_alone(call, memo):
 )
 def test_any_title_makes_a_file_name(text, name):
     assert safe_name(text) == name
+
+
+def test_what_was_read_can_be_written_back_with_its_pictures_and_captions(call, memo):
+    memo.write_bytes(made("# Memo\n![Plant](x)\n\nTable: Pumps\n\n| A |\n|---|\n| old |"))
+    text = call("read_document", filename="memo")["content"].replace("old", "new")
+    assert not call("update_document", filename="memo", content=text, mode="replace")["notices"]
+    assert lines(memo.read_bytes())[1:] == [
+        ("Caption", "Figure 1. Plant"),
+        ("Caption", "Table 1. Pumps"),
+    ]
+    assert len(opened(memo.read_bytes()).inline_shapes) == 1
+
+
+def test_a_table_needs_no_header_and_keeps_its_values(call, memo):
+    call("add_table", filename="memo", rows=[["Lead", True, 1.5]])
+    assert "| Lead | True | 1.5 |" in call("read_document", filename="memo")["content"]
+
+
+def test_a_full_library_takes_nothing_more_but_can_be_emptied(call, memo, monkeypatch):
+    monkeypatch.setenv("SPECDESK_STORAGE_MB", "1")
+    (memo.parent / "big.docx").write_bytes(bytes(2**20))
+    library, before = Library(memo.parents[2], "local"), memo.read_bytes()
+    for tool in ("create_document", "update_document"):
+        with pytest.raises(Refused, match="limit of 1 MB"):
+            call(tool, filename="memo", content="More.")
+    with pytest.raises(TooLarge):
+        library.add_picture("a", ".png", picture(), "")
+    assert memo.read_bytes() == before
+    library.purge(call("delete_document", filename="big")["deleted"])
+    call("update_document", filename="memo", content="More.")
