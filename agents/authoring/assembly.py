@@ -8,6 +8,7 @@ from typing import Any
 
 from agents.authoring import sources
 from agents.authoring.model import Figure, Section, State
+from core.notes import sentences
 from core.relevance import scores
 from core.word import blocks as b
 from core.word.markdown import parse_fragment
@@ -25,8 +26,15 @@ _IMAGE = re.compile(r"!\[[^\]]*\]\([^)]*\)")
 
 
 class Assembly:
-    def __init__(self, state: State, sections: Sequence[Section]) -> None:
+    def __init__(self, state: State, sections: Sequence[Section], earlier: dict[str, Any]) -> None:
+        """`earlier` is the `version` that this one revises, whose title block and form stand."""
         self._state = state
+        lines = [*earlier.get("details", []), *state["brief"]["details"]]
+        self._details = list({label.lower(): [label, given] for label, given in lines}.values())
+        said = [*earlier.get("wishes", []), *sentences(state["request"])]
+        self._wishes = [
+            one for one in said if any(p.search(one) for p in (_A4, _LETTER, _CONTENTS))
+        ]
         self._passages = {passage["id"]: passage for passage in state["passages"]}
         self._draft = "\n\n".join(f"## {one['heading']}\n{one['text']}" for one in sections)
         self._doubts = [one for one in state["answers"] if one["basis"] in ("assumed", "open")]
@@ -53,6 +61,8 @@ class Assembly:
             "text": sources.CITATION.sub("", self._draft),
             "cited": [one for one in cited if one["origin"] not in ("draft", "memory")],
             "doubts": [one["question"] for one in self._doubts],
+            "details": self._details,
+            "wishes": self._wishes,
         }
 
     def markdown(self) -> str:
@@ -87,10 +97,10 @@ class Assembly:
             ]
         if cited := self.sources():
             blocks += [b.Heading("Sources"), b.Listing([_reference(one) for one in cited], 1)]
-        details: list[tuple[str, b.Text]] = [(label, value) for label, value in brief["details"]]
+        details: list[tuple[str, b.Text]] = [(label, value) for label, value in self._details]
         if all(label.lower() != "date" for label, _ in details):
             details.append(("Date", f"{today.day} {today:%B %Y}"))
-        wishes = [*state["preferences"], state["request"]]  # the later, the stronger
+        wishes = [*state["preferences"], *self._wishes]  # the later, the stronger
         contents = _wish(_CONTENTS, wishes)
         papers = [one for one in wishes if _wish(_A4, [one]) or _wish(_LETTER, [one])]
         return b.Manuscript(

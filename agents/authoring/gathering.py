@@ -4,17 +4,21 @@ import contextlib
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from agents.authoring import sources
 from agents.authoring.commission import Commission, Means
 from agents.authoring.model import Figure, Passage
-from agents.base import Agent, Run
+from agents.authoring.pictures import attached_pictures
+from agents.base import Agent, Run, in_parallel
 from core.documents.reader import plain_text
 from core.documents.source import load
 from core.index.contents import PAGE_BREAK
 from core.index.folding import printable
+from core.relevance import scores
 from core.word.pictures import decode
 from utils.errors import SpecdeskError, UnreadableFile
 
@@ -22,29 +26,13 @@ PAGES_LAID_OUT = 12
 """Of one file. A longer one is read as plain text, which is quick but loses its tables' rows."""
 INDEXED_FILES = 3
 WEB_RESULTS = 5
+PAGES_OPENED = 3
+"""Of each search's results. The others give their snippets."""
+PAGE_CHARACTERS = 200_000
+PASSAGES_A_PAGE = 6
+"""So that a long page does not crowd out the user's own files."""
 PICTURES_TRIED = 5
 SMALLEST_PICTURE = 200
-
-_PICTURE = r"(?:picture|photo(?:graph)?|image|illustration)s?"
-_ASKS = re.compile(rf"(?i)\b{_PICTURE}\b(?: (?:of|showing) (?:an? |the )?([^.,;\n]{{3,80}}))?")
-_DECLINES = re.compile(rf"(?i)\b(no|without|not|never|don't) (\w+ ){{0,2}}{_PICTURE}\b")
-_PICTURE_FILES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
-
-
-def pictures_asked(request: str) -> list[str] | None:
-    """The subjects that the request names; None if it asks for no picture."""
-    subjects = _ASKS.findall(request)
-    return list(filter(None, subjects)) if subjects and not _DECLINES.search(request) else None
-
-
-def attached_pictures(commission: Commission) -> list[Path]:
-    """A picture with no role is a scan to read, unless the request asks for pictures."""
-    wanted = pictures_asked(commission.request) is not None
-    return [
-        path
-        for path, role in commission.files
-        if role == "picture" or (not role and wanted and path.suffix.lower() in _PICTURE_FILES)
-    ]
 
 
 class Librarian(Agent):
@@ -83,21 +71,21 @@ class Librarian(Agent):
                         yield from sources.passages_of("index", printable(entry.name), pages, paged)
 
     def web(self, searches: Sequence[str]) -> Iterator[Passage]:
-        seen = set()
+        """Only addresses that the engine gave are opened, never one from a model or a page."""
+        seen: set[str] = set()
         for query in searches:
             with self._despite(f'The web was not searched for "{query}".'):
-                for hit in self._search("web_search", query=query, max_results=WEB_RESULTS):
-                    if hit["url"] not in seen:
-                        seen.add(hit["url"])
-                        name = hit["title"] or hit["url"]
-                        yield from sources.passages_of(
-                            "web", name, [hit["snippet"]], url=hit["url"]
-                        )
+                found = self._search("web_search", query=query, max_results=WEB_RESULTS)
+                hits = [hit for hit in found if hit["url"] not in seen]
+                seen.update(hit["url"] for hit in hits)
+                read = in_parallel(partial(self._open, query), hits[:PAGES_OPENED], PAGES_OPENED)
+                for hit, passages in zip_longest(hits, read):
+                    yield from passages or _passages_of(hit, [hit["snippet"]])
 
-    def figures(self, subjects: Sequence[str]) -> list[Figure]:
-        """The user's own pictures, and the web's only if they gave none."""
+    def figures(self, subjects: Sequence[str], earlier: Sequence[Figure]) -> list[Figure]:
+        """The user's own pictures, and the web's only if they gave none. None is `earlier`'s."""
         if own := attached_pictures(self._commission):
-            return [
+            given = [
                 Figure(
                     subject=re.sub(r"[-_\s]+", " ", path.stem),
                     content=load(path, path.name),
@@ -106,17 +94,32 @@ class Librarian(Agent):
                 )
                 for path in own
             ]
+            return [one for one in given if all(one["content"] != e["content"] for e in earlier)]
         if subjects and not self._commission.web:
             self.run.notice("No picture was added: attach one, or allow the web.")
             return []
         found: list[Figure] = []
         for subject in subjects:
             with self._despite(f'No picture of "{subject}" was added.'):
-                found.append(self._find_picture(subject, found))
+                found.append(self._find_picture(subject, [*earlier, *found]))
                 self.run.notice(
                     "Check the licence of each picture from the web before you publish."
                 )
         return found
+
+    def _open(self, query: str, hit: dict[str, str]) -> list[Passage]:
+        """The passages of its page that bear on the search."""
+        asked = {"url": hit["url"], "max_characters": PAGE_CHARACTERS}
+        try:
+            page = self._means.research("fetch_page", asked)
+        except SpecdeskError as error:
+            self.run.notice(f'Of "{hit["title"][:80]}", only the snippet was read. {error.cause}')
+            return []
+        self.run.notice(*page["notices"])
+        passages = _passages_of(hit, page["text"].split("\f"), bool(page["page"]))
+        fit = scores(f"{query} {hit['snippet']}", [one["text"] for one in passages])
+        best = sorted(range(len(fit)), key=lambda place: -fit[place])[:PASSAGES_A_PAGE]
+        return [passages[place] for place in sorted(best) if fit[place]]
 
     def _find_picture(self, subject: str, used: Sequence[Figure]) -> Figure:
         failure = SpecdeskError("None was found that could be used.")
@@ -170,6 +173,10 @@ class Librarian(Agent):
         except SpecdeskError as error:
             self.log.warning(consequence, error=str(error))
             self.run.notice(f"{consequence} {error}")
+
+
+def _passages_of(hit: dict[str, str], pages: Sequence[str], paged: bool = False) -> list[Passage]:
+    return list(sources.passages_of("web", hit["title"] or hit["url"], pages, paged, hit["url"]))
 
 
 def _as_review(path: Path) -> list[Passage] | None:

@@ -4,6 +4,7 @@ structurize -> (clarify) -> plan -> gather -> question -> (interview) -> (answer
     -> outline -> draft, section by section <-> review -> (illustrate) -> render
 """
 
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -14,16 +15,22 @@ from agents.authoring.commission import Commission, Means
 from agents.authoring.model import State, Written
 from agents.authoring.steps import Steps, Update
 from agents.base import Run
+from agents.resuming import resumable
 
 MOST_STEPS = 200
 
 
 def write(commission: Commission, means: Means) -> Written:
-    graph = _build(commission, means).compile(checkpointer=means.host.checkpointer())
-    start = State(request=commission.request.strip(), figures=[])
-    # A LANGSMITH_TRACING left in the environment for another program would send drafts away.
-    with tracing_context(enabled=False):
-        state = means.host.run_graph(graph.with_config(recursion_limit=MOST_STEPS), start)
+    host = means.host
+    start = State(request=commission.request.strip(), run=host.id, figures=[])
+    with contextlib.ExitStack() as stack:
+        saver = host.checkpointer() or stack.enter_context(
+            resumable("writing", _identity(commission), means.settings)
+        )
+        graph = _build(commission, means).compile(checkpointer=saver)
+        # A LANGSMITH_TRACING left in the environment for another program would send drafts away.
+        with tracing_context(enabled=False):
+            state = host.run_graph(graph.with_config(recursion_limit=MOST_STEPS), start)
     return Written(
         content=state["content"],
         notices=list(dict.fromkeys(state["notices"])),
@@ -32,6 +39,12 @@ def write(commission: Commission, means: Means) -> Written:
         tokens=state["tokens"],
         **state["report"],
     )
+
+
+def _identity(commission: Commission) -> object:
+    """A file that has changed since makes it another task."""
+    found = [(path.resolve(), path.stat()) for path, _ in commission.files if path.is_file()]
+    return commission, [(path, status.st_size, status.st_mtime_ns) for path, status in found]
 
 
 def _build(commission: Commission, means: Means) -> StateGraph[State]:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from langgraph.checkpoint.memory import InMemorySaver
-
 from agents.base import Progress
 from services.store import LOCAL_USER, Store
 from services.store.checkpoints import run_graph
 from utils.database import new_id
+
+THREAD = "writing"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +30,10 @@ class Foreground:
         if self.report:
             self.report(stage, done)
 
-    def checkpointer(self) -> Any:
-        return InMemorySaver()
+    def checkpointer(self) -> None:
+        """It has none, and the graph keeps its checkpoints in a file."""
 
     def run_graph(self, graph: Any, inputs: Any) -> Any:
-        return run_graph(
-            graph, inputs, self.id, lambda text, *_: self.ask(text) if self.ask else ""
-        )
+        if graph.get_state({"configurable": {"thread_id": THREAD}}).created_at:
+            self.progress("Going on from where the same request was cut short", 0)
+        return run_graph(graph, inputs, THREAD, lambda text, *_: self.ask(text) if self.ask else "")

@@ -79,6 +79,8 @@ class Figure(TypedDict):
 
 class State(TypedDict, total=False):
     request: str
+    run: str
+    """The id of the host that began it."""
     preferences: list[str]
     remembered: Annotated[list[str], operator.add]
     brief: Brief

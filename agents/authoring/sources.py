@@ -13,7 +13,8 @@ BUDGET = 12_000
 """Characters of evidence in one request to the model."""
 KEPT = 250
 """Passages that a job carries from step to step."""
-CITATION = re.compile(r" ?[\[(](S\d+(?:\s*[,;]\s*S\d+)*)[\])]")
+_IDS = r"S\d+(?:\s*[,;]\s*S\d+)*"
+CITATION = re.compile(rf" ?\[({_IDS})\]")
 
 
 def passages_of(
@@ -62,6 +63,17 @@ def choose(passages: Sequence[Passage], subject: str) -> list[Passage]:
             break
         chosen.append(place)
     return [passages[place] for place in sorted(chosen)]
+
+
+def bracketed(text: str, passages: Sequence[Passage], request: str) -> str:
+    """Models also cite as (S1). But S1 may be a sheet or a diffuser, if the sources name one."""
+    said = " ".join([request, *(passage["text"] for passage in passages)])
+    ids = {passage["id"] for passage in passages} - set(re.findall(r"\bS\d+\b", said))
+    return re.sub(
+        rf"\(({_IDS})\)",
+        lambda found: f"[{found[1]}]" if ids >= set(re.findall(r"S\d+", found[1])) else found[0],
+        text,
+    )
 
 
 def cited_ids(text: str) -> list[str]:

@@ -7,6 +7,7 @@ import contextlib
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import compress
 from typing import Any
 
 from langgraph.types import interrupt
@@ -14,7 +15,7 @@ from langgraph.types import interrupt
 from agents.authoring import sources
 from agents.authoring.assembly import Assembly
 from agents.authoring.commission import Commission, Means
-from agents.authoring.gathering import Librarian, attached_pictures, pictures_asked
+from agents.authoring.gathering import Librarian
 from agents.authoring.model import (
     DRAFT,
     GATHER,
@@ -30,6 +31,7 @@ from agents.authoring.model import (
     USUAL_PLAN,
     Answer,
     Brief,
+    Figure,
     Plan,
     Problem,
     Round,
@@ -37,6 +39,7 @@ from agents.authoring.model import (
     State,
     best_round,
 )
+from agents.authoring.pictures import attached_pictures, pictures_asked, still_wanted
 from agents.authoring.team import (
     Answerer,
     CoAuthor,
@@ -53,6 +56,7 @@ from core.relevance import scores
 from core.word.render import render
 from services.library import safe_name
 from services.model.errors import ModelError, Rejected, Transient, Unavailable
+from utils.errors import NotFound
 from utils.logs import Log
 
 FACTS = 12
@@ -74,12 +78,12 @@ class Steps:
     def structurize(self, state: State, run: Run) -> Update:
         self._show(UNDERSTAND, 0.02)
         understood = self._understand(state["request"], run)
-        self._memory.add_turn(self._session, "user", state["request"], f"{self._host.id} request")
+        self._add_turn(state, "request", "user", state["request"])
         return understood | {"questions": understood["brief"]["missing"], "answers": []}
 
     def clarify(self, state: State, run: Run) -> Update:
         """The reply joins the request, since it may give the subject, the title or the reader."""
-        if (reply := self._ask("Before I begin:", state["questions"])) is None:
+        if (reply := self._ask(state, "Before I begin:", state["questions"])) is None:
             return {}
         request = f"{state['request']}\n{reply['answer']}"
         asked = [("you asked", reply["question"])]
@@ -90,7 +94,7 @@ class Steps:
         self._show(PLAN, 0.08)
         request, commission = state["request"], self._commission
         plan = Plan(file_searches=[], web_searches=[], pictures=[])
-        pictures = pictures_asked(request)
+        pictures = pictures_asked(request, bool(self._last_version(state["brief"]).get("figures")))
         indexed = commission.index and bool(self._means.index.folders.read())
         if indexed or commission.web or pictures is not None:
             with _despite(run, "The searches were taken from the request's own words."):
@@ -135,7 +139,8 @@ class Steps:
         return {"questions": waiting, "asked": [one for one in questions if one not in waiting]}
 
     def interview(self, state: State, run: Run) -> Update:
-        if (reply := self._ask("To write this well, I need to know:", state["asked"])) is None:
+        reply = self._ask(state, "To write this well, I need to know:", state["asked"])
+        if reply is None:
             return {}
         remembered = self._remember(find_notes(reply["answer"]))
         told = {"remembered": remembered, "preferences": self._preferences()}
@@ -179,6 +184,7 @@ class Steps:
                     "The model ran out of tokens in a section. Raise SPECDESK_MAX_OUTPUT_TOKENS."
                 )
             text = tidy(text, section["heading"], state["brief"]["title"])
+            text = sources.bracketed(text, state["passages"], state["request"])
             sections[place] = section | {"text": text or section["text"]}
         return {"sections": sections, "to_write": rest}
 
@@ -201,14 +207,29 @@ class Steps:
     def illustrate(self, state: State, run: Run) -> Update:
         self._show(PICTURES, 0.92)
         librarian = Librarian(run, self._commission, self._means)
-        return {"figures": librarian.figures(state["plan"]["pictures"])}
+        kept: list[Figure] = []
+        for one in self._kept_figures(state):
+            try:
+                content = self._memory.file(one["file"])
+            except NotFound:
+                run.notice(f'The picture "{one["subject"]}" is no longer kept. Ask for it anew.')
+            else:
+                kept.append(
+                    Figure(
+                        subject=one["subject"],
+                        content=content,
+                        credit=one["credit"],
+                        url=one["url"],
+                    )
+                )
+        return {"figures": kept + librarian.figures(state["plan"]["pictures"], kept)}
 
     def render(self, state: State, run: Run) -> Update:
         self._show(RENDER, 0.97)
         best, brief = best_round(state["rounds"]), state["brief"]
         if not any(section["text"] for section in best["sections"]):
             raise ModelError("The model wrote no section.", "The log says why. Try again.")
-        assembly = Assembly(state, best["sections"])
+        assembly = Assembly(state, best["sections"], self._last_version(brief))
         rendering = render(assembly.manuscript(date.today()), self._commission.template)
         run.notice(*rendering.notices)
         if figures := unsourced_numbers(state, best["sections"]):
@@ -225,13 +246,25 @@ class Steps:
             "sources": assembly.sources(),
         }
         headings = [section["heading"] for section in best["sections"]]
-        self._keep_task(state, outline=headings, version=assembly.version(), score=best["score"])
+        stored = [
+            {key: given for key, given in figure.items() if key != "content"}
+            | {"file": self._memory.keep_file(self._session, figure["content"])}
+            for figure in state["figures"]
+        ]
+        version = assembly.version() | {"figures": stored}
+        self._keep_task(state, outline=headings, version=version, score=best["score"])
         wrote = f"Wrote {brief['title']} ({brief['filename']}): {'; '.join(headings)}."
-        self._memory.add_turn(self._session, "assistant", wrote, f"{self._host.id} result")
+        self._add_turn(state, "result", "assistant", wrote)
         return {"content": rendering.content, "report": report}
 
     def wants_pictures(self, state: State) -> bool:
-        return bool(state["plan"]["pictures"] or attached_pictures(self._commission))
+        asked = state["plan"]["pictures"] or attached_pictures(self._commission)
+        return bool(asked or self._kept_figures(state))
+
+    def _kept_figures(self, state: State) -> list[dict[str, str]]:
+        figures = self._last_version(state["brief"]).get("figures", [])
+        wanted = still_wanted(state["request"], [one["subject"] for one in figures])
+        return list(compress(figures, wanted))
 
     def _understand(
         self, said: str, run: Run, asked: list[tuple[str, str]] | None = None
@@ -264,16 +297,20 @@ class Steps:
             remembered += self._remember(new)
         return {"brief": brief, "remembered": remembered, "preferences": self._preferences()}
 
-    def _ask(self, opening: str, questions: list[str]) -> Answer | None:
+    def _ask(self, state: State, opening: str, questions: list[str]) -> Answer | None:
         """None if the user leaves it to us."""
         listed = [f"{count}. {one}" for count, one in enumerate(questions, 1)]
         text = "\n".join([opening, *listed]) if len(listed) > 1 else questions[0]
         reply = str(interrupt({"question": text, "choices": []})).strip()
         for role, said in (("assistant", text), ("user", reply or "Skip.")):
-            self._memory.add_turn(self._session, role, said, f"{self._host.id} {opening} {role}")
+            self._add_turn(state, f"{opening} {role}", role, said)
         if _LEFT_TO_US.fullmatch(reply):
             return None
         return Answer(question=" ".join(listed), answer=reply, basis="user")
+
+    def _add_turn(self, state: State, occasion: str, role: str, said: str) -> None:
+        key = f"{state.get('run', self._host.id)} {occasion}"
+        self._memory.add_turn(self._session, role, said, key)
 
     def _remember(self, notes: list[Note]) -> list[str]:
         return [self._memory.remember(self._session, note)["content"] for note in notes]
@@ -288,19 +325,20 @@ class Steps:
     def _facts(self, subject: str) -> list[str]:
         """The relevant ones, then the important: "the client is..." shares no word with a task."""
         found = self._memory.recall(self._session, subject, FACTS)
-        found += [one for one in self._memory.notes(self._session) if one["importance"] >= 0.6][
-            ::-1
-        ]
+        latest_first = reversed(self._memory.notes(self._session))
+        found += [one for one in latest_first if one["importance"] >= 0.6]
         return list(dict.fromkeys(one["content"] for one in found if one["kind"] == "fact"))[:FACTS]
 
     def _keep_task(self, state: State, **progress: object) -> None:
         brief = state["brief"]
         task = {"title": brief["title"], "request": state["request"], "answers": state["answers"]}
         kept = {"requirements": brief["requirements"], "version": self._last_version(brief)}
-        self._memory.set_working(self._session, task | kept | progress)
+        whole: Update = task | kept | progress
+        files = [one["file"] for one in whole["version"].get("figures", [])]
+        self._memory.set_working(self._session, whole | {"files": files})
 
     def _last_version(self, brief: Brief) -> dict[str, Any]:
-        """Of the document that is being revised: its text, its sources and its assumptions."""
+        """Of the document that is being revised: its text, sources, assumptions and so on."""
         return self._memory.working(self._session).get("version", {}) if brief["revises"] else {}
 
     def _lay_out(self, state: State, rounds: int = 1) -> None:

@@ -14,12 +14,14 @@ FEWEST_WORDS = 3
 SHORTEST_REPEAT = 70
 """Characters. A short sentence may well recur, as in the items of a list."""
 _PLACEHOLDER = re.compile(
-    r"\b(?:TBD|TBC|TODO|FIXME|X{3,})\b|\{\{[^{}]*\}\}|(?i:\blorem ipsum\b)|\[(?:\.{3}|…|X+|_+)\]"
+    r"(?<![\"“'‘])\b(?:TBD|TBC|TODO|FIXME|X{3,})\b"  # an RFI may quote a drawing's "TBD"
+    r"|\{\{[^{}]*\}\}|(?i:\blorem ipsum\b)|\[(?:\.{3}|…|X+|_+)\]"
     r"|(?i:[\[<](?:(?:insert|add|enter|your|describe|placeholder|to be)\b[^\]>]{0,80}"
     r"|[a-z' ]{0,30}\b(?:name|date|title|number|address|company|value|here|details))[\]>])"
 )
 _WANTS_TABLE = re.compile(
-    r"(?i)\b(a|an|with|include|including|as|in) (\w+ ){0,2}tables?\b(?! of contents)"
+    r"(?i)\b(a|an|with|include|including|as|in) ((?!the |attached )\w+ ){0,2}"
+    r"(?<!water )tables?\b(?! of contents| \d)"
 )
 _NO_TABLE = re.compile(r"(?i)\b(no|without|not|never|don't) (\w+ ){0,2}tables?\b")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?")

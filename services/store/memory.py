@@ -1,14 +1,16 @@
 """What is remembered for a user: each session's turns, task and facts, and their preferences."""
 
+import hashlib
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
 from core.notes import LONGEST, Note, replaces
 from core.relevance import scores
-from services.store.tables import chats, memory_notes, memory_sessions, memory_turns
+from services.store.files import Files
+from services.store.tables import chats, files, memory_notes, memory_sessions, memory_turns
 from utils.database import Database, new_id
 from utils.errors import NotFound, SpecdeskError
 
@@ -23,6 +25,7 @@ LONGEST_SESSION_ID = 100
 HALF_LIFE_DAYS = 180
 """Of a note's importance, while it is not recalled."""
 _LOCK = 7
+_FOR_GOOD = timedelta(days=36500)
 
 Record = dict[str, Any]
 
@@ -42,6 +45,7 @@ class Memory:
 
     def __init__(self, database: Database, owner_id: str) -> None:
         self._database, self._owner = database, owner_id
+        self._files = Files(database)
 
     def add_turn(self, session: str, role: str, content: str, key: str | None = None) -> None:
         """A turn whose `key` is known is not added again, as when a job is run twice."""
@@ -65,10 +69,19 @@ class Memory:
         return self._rows(query.where(*self._within(memory_turns, session)))
 
     def set_working(self, session: str, task: Record) -> None:
+        """The files whose ids are under its key `files` are kept for as long as the task is."""
         with self._database.write() as connection:
             session, _ = self.open(connection, session)
-            update = memory_sessions.update().where(*self._within(memory_sessions, session))
-            connection.execute(update.values(working=task))
+            dropped = self._replace_task(connection, session, task)
+        self._files.sweep(dropped)
+
+    def keep_file(self, session: str, content: bytes) -> str:
+        """An id for a task's `files`. The name keeps two sessions from sharing one file."""
+        name = f"memory {hashlib.sha256(session.strip().encode()).hexdigest()[:16]}"
+        return self._files.put(self._owner, name, content).id
+
+    def file(self, file_id: str) -> bytes:
+        return self._files.read(self._owner, file_id)
 
     def working(self, session: str) -> Record:
         """The task under way, or the last one."""
@@ -117,9 +130,8 @@ class Memory:
             for note, score in zip(notes, relevance, strict=True)
             if score or not query.strip()
         ]
-        found = sorted(ranked, key=lambda note: note["score"])[::-1][
-            :limit
-        ]  # of equals, the latest
+        ranked.reverse()  # Of equals, the latest comes first.
+        found = sorted(ranked, key=lambda note: -note["score"])[:limit]
         self.mark_used(found)
         return found
 
@@ -176,15 +188,27 @@ class Memory:
         with self._database.write() as connection:
             for table in (memory_turns, chats):
                 connection.execute(table.delete().where(*self._within(table, session)))
-            update = memory_sessions.update().where(*self._within(memory_sessions, session))
-            connection.execute(update.values(working={}))
+            dropped = self._replace_task(connection, session, {})
+        self._files.sweep(dropped)
 
     def delete(self, session: str) -> None:
         """With all that was learned in it, preferences too."""
-        self.session(session)
+        self.clear(session)
         with self._database.write() as connection:
             this = self._within(memory_sessions, session)
             connection.execute(memory_sessions.delete().where(*this))
+
+    def _replace_task(self, connection: sa.Connection, session: str, task: Record) -> set[str]:
+        """Returns the ids of the files that only the old task needed."""
+        this = self._within(memory_sessions, session)
+        old = connection.scalar(sa.select(memory_sessions.c.working).where(*this)) or {}
+        connection.execute(memory_sessions.update().where(*this).values(working=task))
+        now, kept = self._database.now(connection), set(task.get("files", []))
+        dropped = set(old.get("files", [])) - kept
+        for ids, until in ((kept, now + _FOR_GOOD), (dropped, now)):
+            these = files.c.owner_id == self._owner, files.c.id.in_(ids)
+            connection.execute(files.update().where(*these).values(keep_until=until))
+        return dropped
 
     def _whole(self, session: Record) -> Record:
         name = session["session_id"]

@@ -201,8 +201,10 @@ def test_the_web_gives_sources_and_credited_pictures_only_when_allowed(
     write, model_server, site, tmp_path
 ):
     (secret := tmp_path / "fees.txt").write_text("Confidential fee of the boiler project.")
-    page = {"title": "Turndown", "link": "https://x.example/t", "snippet": "Ten to one is usual."}
-    site.on("/search", {"organic": [page]})
+    page = {"title": "Turndown", "link": f"{site.url}/t", "snippet": "Ten to one is usual."}
+    gone = {"title": "Gone", "link": f"{site.url}/gone", "snippet": "A snippet alone."}
+    site.on("/search", {"organic": [page, gone]})
+    site.on("/t", b"<p>Lunch. " * 3000 + b"<p>A boiler turndown of 25:1.", content_type="text/html")
     images = [
         {"title": "Plant room", "imageUrl": f"{site.url}/{name}", "link": "https://x.example/p"}
         for name in ("gone.png", "plant.png")
@@ -216,8 +218,11 @@ def test_the_web_gives_sources_and_credited_pictures_only_when_allowed(
     written = write(request, files=[secret], web=True)
     assert text_of(written).endswith(
         "About Capacity at large [1].\nFigure 1. Boiler capacity\nSource: Plant room, x.example\n"
-        "Sources\nTurndown. https://x.example/t"
+        f"Sources\nTurndown. {site.url}/t"
     )
+    told = team.told("section")[0]
+    assert "turndown of 25:1" in told and "A snippet alone." in told and "S4" not in told
+    assert 'Of "Gone", only the snippet was read.' in written.notices[0]
     assert len(opened(written.content).inline_shapes) == 1
     assert "Confidential" not in team.told("plan")[0] and "fees" not in team.told("plan")[0]
 
@@ -309,3 +314,15 @@ def test_a_section_that_takes_too_long_is_asked_for_again_in_fewer_tokens(model_
     with AgentExecutor(model_server.settings(model_timeout=4)) as executor:
         assert executor.write(REQUEST).scores == [8]
     assert [r.body["max_completion_tokens"] for r in model_server.requests].count(500) == 1
+
+
+def test_an_engineers_own_words_are_not_taken_for_faults_or_citations(
+    write, model_server, tmp_path
+):
+    (notes := tmp_path / "notes.txt").write_text("The sump is by the footing.")
+    Team(model_server, section='The sheet (S101) shows "TBD" for the sump (S1).')
+    written = write(
+        "Write an RFI about a high water table, as in the attached table.", files=[notes]
+    )
+    assert written.scores == [8]
+    assert 'The sheet (S101) shows "TBD" for the sump [1].' in text_of(written)

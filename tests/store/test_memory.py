@@ -95,6 +95,16 @@ def test_clearing_keeps_the_notes_and_deleting_keeps_nothing(memory):
     assert (memory.sessions(), memory.notes("other")) == ([], [])
 
 
+def test_a_tasks_files_last_as_long_as_it_does_in_each_session(memory, store):
+    ids = {name: memory.keep_file(name, b"picture") for name in "ab"}
+    for name, file_id in ids.items():
+        memory.set_working(name, {"files": [file_id]})
+    memory.delete("a")
+    assert (store.files.used_bytes("local"), memory.file(ids["b"])) == (7, b"picture")
+    memory.set_working("b", {})
+    assert store.files.used_bytes("local") == 0
+
+
 def test_the_tools_act_for_the_user_whom_the_host_names(store, memory):
     dana = store.accounts.add("dana", "a long enough password")
     add_memory_tools(server := FastMCP("test"), lambda owner: Memory(store.database, owner))
