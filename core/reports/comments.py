@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from core.reports.open_items import listed
 from core.reports.table import crowded_files, is_only_near
@@ -76,9 +77,9 @@ def unremarked_decisions(review: Review) -> list[str]:
     ]
 
 
-def where(evidence: Evidence, named: bool, labelled: bool = True) -> str:
+def where(evidence: Evidence, named: bool) -> str:
     parts = [evidence.file if named else "", f"p. {evidence.page}" if evidence.page else ""]
-    label = evidence.label if labelled and evidence.label != evidence.value else ""
+    label = evidence.label if evidence.label != evidence.value else ""
     return one_line(", ".join(filter(None, (*parts, evidence.cell, shorten(label, 70)))))
 
 
@@ -167,6 +168,18 @@ def _short(text: str) -> str:
     return shorten(one_line(text), _LONGEST_VALUE).rstrip(".")
 
 
+def _pages(cited: Sequence[Evidence], crowded: set[str]) -> Iterator[str]:
+    """For each file, such as "p. 2, 5-9"."""
+    for file in dict.fromkeys(side.file for side in cited):
+        numbers = sorted({side.page for side in cited if side.file == file and side.page})
+        runs = [
+            [n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])
+        ]
+        pages = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+        if said := ", ".join(filter(None, (file * (file in crowded), pages and f"p. {pages}"))):
+            yield one_line(said)
+
+
 def _gather(comment: Comment, crowded: set[str], partly_met: set[str]) -> None:
     findings = comment.findings
     if comment.kind == "not_submitted":
@@ -176,11 +189,7 @@ def _gather(comment: Comment, crowded: set[str], partly_met: set[str]) -> None:
         )
         return
     cited = [side for finding in findings if (side := finding.schedule or finding.spec)]
-    pages = dict.fromkeys(
-        where(side, side.file in crowded, False)
-        for side in cited
-        if side.page or side.file in crowded
-    )
+    pages = list(_pages(cited, crowded))
     role = ROLES["schedule" if comment.kind == "values" else "spec"]
     comment.references = [f"{role}: {shorten('; '.join(pages), 160)}"] if pages else []
     comment.title, comment.text, comment.items = listed(comment.kind, findings, partly_met)

@@ -19,7 +19,7 @@ from core.review.labels import Path, Vocabulary
 from core.review.lexicon import alternatives, fold
 from core.review.makers import introduces_makers, makers_of, names_after_lead
 from core.review.measures import Measure
-from core.review.mentions import Mention, mentions, phrases
+from core.review.mentions import Mention, mentions, of_owner, owner_of, phrases
 from core.review.picks import as_alternatives, options_asked, picks
 from core.review.prose import blanked, subject_of
 from core.review.restrictions import sizes_in
@@ -47,6 +47,7 @@ class _Phrase:
     is_predicate: bool
     """It directly follows the sentence's subject and verb."""
     clause: str = ""
+    owner: str = ""
 
 
 def read_sentence(sentence: str, path: Path, vocabulary: Vocabulary) -> list[Ask]:
@@ -207,6 +208,7 @@ def _phrases(
             measured=any(begin <= m.quantity.start < end for m in measures),
             is_predicate=has_subject and index == 0,
             clause=text,
+            owner=owner_of(whole[start:], begin - start),
         )
     if has_subject and language.presence.fullmatch(plain[start:].strip(" .")):
         # "Hail guards shall be installed on the coil" asks for the guards.
@@ -250,6 +252,7 @@ def _listings(phrase: _Phrase, vocabulary: Vocabulary) -> list[Ask]:
 def _read_phrase(phrase: _Phrase, vocabulary: Vocabulary) -> list[Ask]:
     text, context = phrase.text, phrase.context
     named = options_asked(text, context, phrase.is_predicate, vocabulary)
+    named = of_owner(named, text, phrase.owner, vocabulary)
     asks = [*_listings(phrase, vocabulary), *picks(named, text, context, vocabulary)]
     if phrase.measured or any(standard.number for standard in phrase.cited):
         return asks

@@ -1,7 +1,7 @@
 """The phrases of a sentence, and the options of a choice that they name."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from core.review.catalogue import Choice
@@ -87,6 +87,23 @@ def mentions(phrase: str, context: Path, vocabulary: Vocabulary) -> list[Mention
     own = set(vocabulary.lexicon.terms(phrase))
     joined = _mentions(f"{phrase} {label}", context, vocabulary)
     return [mention for mention in joined if own < set(mention.terms)]
+
+
+def owner_of(sentence: str, start: int) -> str:
+    """The phrase that the one at `start` follows after "with"; empty if there is none."""
+    before = [span for span in phrases(sentence) if span[1] <= start][-1:]
+    is_with = before and _WITH.fullmatch(sentence[before[0][1] : start].rstrip())
+    return sentence[slice(*before[0])] if is_with else ""
+
+
+def of_owner(
+    named: list[Mention], phrase: str, owner: str, vocabulary: Vocabulary
+) -> list[Mention]:
+    """The manual reset of "high limit with manual reset" is the high limit's."""
+    if not (named and owner) or parts_named(phrase, vocabulary):
+        return named
+    parts = parts_named(owner, vocabulary) - vocabulary.catalogue.body - vocabulary.own_names
+    return [replace(m, parts=parts) if parts and not m.thing else m for m in named]
 
 
 def _mentions(phrase: str, context: Path, vocabulary: Vocabulary) -> list[Mention]:

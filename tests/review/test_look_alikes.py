@@ -145,3 +145,11 @@ def test_a_tables_title_is_kept_beside_a_banner_that_gives_the_unit():
     )
     result = judged("ENERGY WHEEL SUMMER LAT (°F) = 80", lines, equipment="rooftop unit")
     expect(result, "complies")
+
+
+@pytest.mark.parametrize(("reset", "status"), [("manual", "complies"), ("automatic", "deviates")])
+def test_what_follows_with_is_said_of_the_part_before_it(reset, status):
+    spec = "PART 2 - PRODUCTS\n2.1 BOILER TRIM\nA. Provide a low water cutoff with manual reset."
+    sheet = sheet_of(f"Low water cutoff with {reset} reset; High limit with manual reset")
+    (finding,) = findings(review(schedule_of(""), sheet, spec), "manual reset")
+    assert finding.status == status

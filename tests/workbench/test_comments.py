@@ -44,3 +44,8 @@ def test_a_shortfall_in_percent_is_not_given_as_a_percentage_of_it():
     review = reviewed(submittal(thermal="91"))
     texts = [comment.text for comment in comments_of(review)]
     assert any("is below the minimum of 92 percent" in text for text in texts)
+
+
+def test_the_pages_of_open_clauses_are_given_as_runs():
+    made = comments(f"{DOOR}\n---\nD. Provide a drain cock.\n---\n---\nE. Provide an air vent.")
+    assert made["Specification 2.2"].references == ["Specification: p. 1-2, 4"]

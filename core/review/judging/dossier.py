@@ -12,7 +12,7 @@ from core.review.figures import take_figures
 from core.review.labels import Path, Vocabulary
 from core.review.lexicon import Terms
 from core.review.measures import Measure
-from core.review.mentions import Mention, leading_name, mentions, phrases
+from core.review.mentions import Mention, leading_name, mentions, of_owner, owner_of, phrases
 from core.review.prose import sentence_measures, subject_of
 from core.review.standards import Standard, find_standards
 from core.review.submittals.selection import Selection
@@ -90,7 +90,9 @@ class Readings:
             terms += vocabulary.content(phrase[:cut])
             denied.update(vocabulary.content(phrase[cut:]))
             for piece, affirmed in ((phrase[:cut], True), (phrase[cut:], False)):
-                found = mentions(piece, (*path, subject), vocabulary) if piece else ()
+                found = mentions(piece, (*path, subject), vocabulary) if piece else []
+                if found:
+                    found = of_owner(found, piece, owner_of(text, span[0]), vocabulary)
                 named += [(mention, affirmed) for mention in found]
         labelled = f"{path[-1]} {text}" if label and len(path[-1]) < 30 else text
         standards = find_standards(labelled, vocabulary.language)
