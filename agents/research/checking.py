@@ -1,20 +1,22 @@
 """Holding each sentence that a model wrote against the evidence that it cites.
 
 What is provably not in the evidence is removed: a quote, a number, a unit, a name, a reference.
-What merely reads differently is marked. No check here can tell that a sentence is true.
+What may be misread is marked. No check here can tell that a sentence is true.
 """
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from agents.quotes import find_quote
-from agents.research.keywords import data, listed, stems
-from agents.research.model import Evidence, Sentence
+from agents.research.doubting import claims_of, doubt
+from agents.research.figures import Figure, figures, loose_units
+from agents.research.keywords import listed, stems
+from agents.research.model import Evidence, Sentence, wording
 from agents.research.passages import SENTENCE_END
-from core.review.lexicon import alternatives, fold
-from core.review.quantities import Units, to_number
+from core.review.catalogue import Catalogue
+from core.review.lexicon import fold
+from core.review.quantities import Units
 
 TOO_LITTLE, LITTLE = 0.35, 0.6
 """Shares of a sentence's words that its evidence holds: under these it is removed, or marked."""
@@ -32,24 +34,12 @@ _AUTHOR = re.compile(
     r"\W*(\w+)(?:'s\b|,? (?:et al|and colleagues|(?:and|&) [A-Z]|\(\d{4}|(?:f[io]u?nds?|wr[io]tes?"
     r"|(?:report|show|suggest|recommend|confirm)(?:s|ed)?|(?:argu|conclud|stat|not|observ)e[sd])\b))"
 )
-_DIGITS = (
-    r"(?:(?<![\w)\"'°%])-)?"
-    r"(?:(?:\d+[- ])?\d{1,2}/(?:2|3|4|8|16|32|64)(?![\d/])|\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)"
-    r"|\d+(?:\.\d+)?|(?<![\w.])\.\d+)"
-)
-_RATIO = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?) ?(?::|-?to-?) ?(1)(?![\d,]?\d|\.\d)|(\d+):(\d+)")
-_TAG = re.compile(r"\b[A-Z]{1,5}-?\d+[A-Z]*\b")
-_RANGE = re.compile(r" ?(?:-|to|and|or|x|by) ?")
+_TAG = re.compile(r"\b[A-Z]{1,5}-?\d+[A-Z]*\b|\b(?i:type|class|grade) [A-Z]\b")
 
 
 class Refusal(NamedTuple):
     text: str
     reason: str
-
-
-class Figure(NamedTuple):
-    value: float | tuple[float, float]
-    unit: str | None
 
 
 def names_a_reference(text: str) -> bool:
@@ -58,9 +48,10 @@ def names_a_reference(text: str) -> bool:
 
 
 def check(
-    text: str, ids: Sequence[str], offered: Mapping[str, Evidence], asked: str, units: Units
+    text: str, ids: Sequence[str], offered: Mapping[str, Evidence], asked: str, catalogue: Catalogue
 ) -> Iterator[Sentence | Refusal]:
     """Each sentence of `text`, kept or refused. `asked` may lend it names, but never a number."""
+    units = catalogue.units
     named = re.findall(r"E\d+", " ".join([*ids, *_CITATION.findall(text)]).upper())
     cited = [offered[one] for one in dict.fromkeys(named) if one in offered]
     plain = " ".join(_CITATION.sub("", text).replace("**", "").split()).lstrip("#*• ")
@@ -75,7 +66,7 @@ def check(
             yield Refusal(sentence, reason)
         else:
             used = [one["id"] for one in bearing]
-            yield Sentence(text=sentence, evidence=used, doubt=_doubt(sentence, bearing))
+            yield Sentence(text=sentence, evidence=used, doubt=_doubt(sentence, bearing, catalogue))
 
 
 def _sentences(text: str) -> Iterator[str]:
@@ -91,18 +82,17 @@ def _sentences(text: str) -> Iterator[str]:
 
 
 def _bears_on(sentence: str, evidence: Evidence, units: Units) -> bool:
-    claimed, quote = _claims(sentence), evidence["quote"]
-    shared = claimed & _claims(quote)
-    figures = set(_figures(sentence, units)) & set(_figures(quote, units))
-    return bool(figures) or len(shared) >= (2 if len(claimed) > 3 else 1)
+    claimed, text = claims_of(sentence), _text(evidence)
+    enough = len(claimed & claims_of(text)) >= (2 if len(claimed) > 3 else 1)
+    return enough or bool(figures(sentence, units) & figures(text, units))
 
 
 def _fault(sentence: str, cited: Sequence[Evidence], asked: str, units: Units) -> str:
     if len(sentence) > LONGEST:
         return "was too long to check"
-    if not cited or _share(sentence, cited) < TOO_LITTLE:
+    if not cited or _share(sentence, cited, units) < TOO_LITTLE:
         return "said what its evidence does not"
-    texts = [text for one in cited for text in (one["quote"], one["title"])]
+    texts = [text for one in cited for text in (_text(one), one["title"])]
     known = fold(" ; ".join([*texts, *(name for one in cited for name in one["authors"])]))
     addresses = " ".join([known, *(f"{one['source']} {one['doi']}" for one in cited)]).lower()
     said = fold(sentence)
@@ -153,103 +143,38 @@ def _figures_hold(said: str, cited: Sequence[Evidence], units: Units) -> bool:
         said = re.sub(rf"(?i)\b(?:page|p\.) {one['page']}\b", "", said)
         said = re.sub(rf"(?i)(?:\b(?:in|an?|the|from|of) |\(|, ){one['year']}\b", " ", said)
         said = re.sub(re.escape(fold(one["title"])), "", said, flags=re.IGNORECASE)
-    given = {figure for one in cited for figure in _figures(one["quote"], units)}
+    given = {figure for one in cited for figure in figures(_text(one), units)}
     # In a table the unit stands in a heading, away from its number.
-    loose = {unit for one in cited for unit in _units_in(fold(one["quote"]), units)}
+    loose = {unit for one in cited for unit in loose_units(_text(one), units)}
     values = {figure.value for figure in given}
     return all(
         figure in given
         or (figure.unit is None and figure.value in values)
         or (figure.unit in loose and Figure(figure.value, None) in given)
-        for figure in _figures(said, units)
+        for figure in figures(said, units)
     )
 
 
-@cache
-def _number() -> re.Pattern[str]:
-    words = "|".join(data()["numbers"])
-    tens = r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
-    return re.compile(
-        rf"(?i)({_DIGITS})|\b({tens})[- ](one|{words})\b|\b({words}|one(?=[- ]\w))\b(?: \(\d+\))?"
-    )
-
-
-def _figures(text: str, units: Units) -> list[Figure]:
-    text, words = fold(text), {"one": 1, **data()["numbers"]}
-    figures = [Figure((float(a or c), float(b or d)), None) for a, b, c, d in _RATIO.findall(text)]
-    text = _RATIO.sub(";", text)
-    following: tuple[int, str | None] = (len(text), None)
-    for match in reversed(list(_number().finditer(text))):
-        found = units.at(text, match.end())
-        # "5 in the ..." and "5 a day" have no unit, though "5 A" and "5 in." do.
-        wordlike = found and found[2] and re.match(r" [a-z]+ [a-z]", text[match.end() :])
-        unit = found[0].name if found and not wordlike else None
-        if unit is None and _RANGE.fullmatch(text, match.end(), following[0]):
-            unit = following[1]
-        following = match.start(), unit
-        spelled = [words.get(word.casefold(), 0) for word in match.groups()[1:] if word]
-        if spelled != [1] or unit:
-            figures.append(Figure(float(sum(spelled)) if spelled else to_number(match[1]), unit))
-    return figures
-
-
-def _units_in(text: str, units: Units) -> Iterator[str]:
-    """Those that stand by themselves, and so belong to no one number."""
-    for start in re.finditer(r"(?<![\w°])(?<!\d[ -])[^\s\d]", text):
-        if found := units.at(text, start.start()):
-            yield found[0].name
-
-
-def _doubt(sentence: str, cited: Sequence[Evidence]) -> str:
-    if _share(sentence, cited) < LITTLE:
+def _doubt(sentence: str, cited: Sequence[Evidence], catalogue: Catalogue) -> str:
+    if _share(sentence, cited, catalogue.units) < LITTLE:
         return "It goes beyond the words of its evidence."
-    claimed = _claims(sentence)
-    pieces = [piece for one in cited for piece in SENTENCE_END.split(one["quote"])]
-    overlaps = [len(claimed & _claims(piece)) for piece in pieces]
-    closest = [
-        _stance(one) for one, n in zip(pieces, overlaps, strict=True) if n >= 0.7 * max(overlaps)
-    ]
-    denies, sides = _stance(sentence)
-    if all(denies != denied for denied, _ in closest):
-        return "It or its evidence has a denial that the other lacks."
-    theirs = set().union(*(found for _, found in closest))
-    if any((pair, 1 - side) in theirs for pair, side in sides - theirs):
-        return "Its evidence may say the opposite."
-    return ""
+    titles = " ".join(one["title"] for one in cited)
+    return doubt(sentence, list(map(wording, cited)), titles, catalogue)
 
 
-def _stance(text: str) -> tuple[bool, set[tuple[int, int]]]:
-    """Whether it denies, and its side of each pair of opposites. "Not less than" denies nothing."""
-    text, sides = fold(text).lower(), set()
-    text = re.sub(r"(?<=\bnot )be (?=\w+ than)|\bnot (?=only)|\bno\. ", "", text)
-    for pair, opposites in enumerate(data()["opposites"]):
-        for side, phrases in enumerate(opposites):
-            text, times = _any_of(phrases).subn(" ", text)
-            sides |= {(pair, side)} if times else set()
-    return bool(_any_of(data()["denials"]).search(text) or "n't" in text), sides
+def _share(sentence: str, cited: Sequence[Evidence], units: Units) -> float:
+    """A figure with a unit counts as a word."""
+    known = " ; ".join(
+        text for one in cited for text in (_text(one), one["title"], *one["authors"])
+    )
+    amounts = {one for one in figures(sentence, units) if one.unit}
+    claimed = claims_of(sentence)
+    found = len(claimed & claims_of(known)) + len(amounts & figures(known, units))
+    return found / max(len(claimed) + len(amounts), 1)
 
 
-@cache
-def _any_of(phrases: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(alternatives(phrases))})\b")
-
-
-def _claims(text: str) -> set[str]:
-    """Cut short, so that "efficient" and "efficiency" are one."""
-    return {word[:6] for word in set(stems(fold(text))) - _idle() if word.isalpha()}
-
-
-@cache
-def _idle() -> frozenset[str]:
-    """Words that claim nothing, and those that have a check of their own."""
-    sides = [side for pair in data()["opposites"] for side in pair]
-    return listed("reporting") | listed("denials") | set(stems(" ".join(sides)))
-
-
-def _share(sentence: str, cited: Sequence[Evidence]) -> float:
-    claimed = _claims(sentence)
-    known = (" ".join([one["quote"], one["title"], *one["authors"]]) for one in cited)
-    return len(claimed & _claims(" ".join(known))) / max(len(claimed), 1)
+def _text(evidence: Evidence) -> str:
+    return " ; ".join(dict.fromkeys([evidence["quote"], wording(evidence)]))
 
 
 def _squashed(text: str) -> str:

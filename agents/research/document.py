@@ -8,7 +8,7 @@ from itertools import groupby
 from urllib.parse import quote as escape_address
 
 from agents.base import count
-from agents.research.model import SOURCES, Evidence, Report, Sentence
+from agents.research.model import SOURCES, Evidence, Report, Sentence, wording
 from core.reports.wording import one_line, shorten
 from core.word import blocks as b
 from core.word.inline import web_address
@@ -29,7 +29,8 @@ def credit(evidence: Evidence) -> str:
     year = f"({evidence['year']})" if evidence["year"] else ""
     lead = " ".join(filter(None, [authors, year]))
     place = f"page {evidence['page']}" if evidence["page"] else _PARTS[evidence["part"]]
-    return ", ".join(filter(None, [lead, evidence["title"], place]))
+    table = "part of a table" if "table" in evidence else ""
+    return ", ".join(filter(None, [lead, evidence["title"], place, table]))
 
 
 def cautions(report: Report) -> list[str]:
@@ -75,7 +76,11 @@ def _blocks(report: Report) -> Iterator[b.Block]:
             yield b.Paragraph([b.Span(AS_FOUND, italic=True)])
         for one in map(known.__getitem__, section["passages"]):
             cited = b.Span(f"[{one['id']}] {credit(one)}")
-            yield b.Quote([b.Paragraph(one["quote"]), b.Paragraph([cited])])
+            if table := one.get("table"):
+                yield b.Table(table[0] if any(table[0]) else [], table[1:])
+                yield b.Paragraph([cited])
+            else:
+                yield b.Quote([b.Paragraph(one["quote"]), b.Paragraph([cited])])
     if lines := cautions(report):
         yield b.Heading("Gaps and cautions")
         yield b.Listing(lines)
@@ -99,7 +104,8 @@ def _reference(evidence: Evidence, with_quote: bool) -> b.Paragraph:
     pieces: list[str | b.Span] = [b.Span(f"[{evidence['id']}]", bold=True)]
     pieces += [f" {credit(evidence)}. ", b.Span(source, link=link, code=not link)]
     pieces += [f" doi:{evidence['doi']}"] if evidence["doi"] else []
-    return b.Paragraph([*pieces, f"\n“{evidence['quote']}”"] if with_quote else pieces)
+    said = wording(evidence) if "table" in evidence else f"“{evidence['quote']}”"
+    return b.Paragraph([*pieces, f"\n{said}"] if with_quote else pieces)
 
 
 def to_markdown(report: Report) -> str:
@@ -115,6 +121,9 @@ def _markdown(block: b.Block) -> str:
             return f"## {_inline(text)}"
         case b.Quote(blocks):
             return "\n>\n".join(f"> {_markdown(one)}" for one in blocks)
+        case b.Table(header, rows):
+            lines = [header or [""] * len(rows[0]), ["---"] * len(rows[0]), *rows]
+            return "\n".join(f"| {' | '.join(map(_inline, line))} |" for line in lines)
         case b.Listing(items):
             return "\n".join(f"- {_markdown(b.item_blocks(item)[0])}" for item in items)
         case b.Paragraph(text):

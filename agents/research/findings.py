@@ -4,7 +4,16 @@ from collections import defaultdict
 
 from agents.research.inquiry import Inquiry, Means
 from agents.research.keywords import concepts, queries_by_rule
-from agents.research.model import PASS_MARK, Evidence, Haul, Outcome, Passage, Report, State
+from agents.research.model import (
+    PASS_MARK,
+    Evidence,
+    Haul,
+    Outcome,
+    Passage,
+    Report,
+    State,
+    wording,
+)
 from agents.research.passages import absent
 from core.relevance import scores
 
@@ -108,4 +117,4 @@ def _in_order(state: State) -> list[Haul]:
 
 
 def _place(passage: Passage) -> tuple[str, int | None, str]:
-    return passage["source"], passage["page"], passage["quote"]
+    return passage["source"], passage["page"], wording(passage)

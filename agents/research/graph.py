@@ -17,16 +17,19 @@ from agents.research.findings import conclude
 from agents.research.inquiry import Inquiry, Means
 from agents.research.model import Cost, Report, State
 from agents.research.steps import MOST_TOPICS, Steps, Update
+from core.documents.reader import Reader
 from utils.database import new_id, storable
 
 MOST_STEPS = 60
 
 
 def research(inquiry: Inquiry, means: Means) -> Report:
-    graph = _build(Steps(inquiry, means), means).compile(checkpointer=means.host.checkpointer())
-    # A thread for each Researcher, and some for saving what the first of them has finished.
-    limited = graph.with_config(recursion_limit=MOST_STEPS, max_concurrency=3 * MOST_TOPICS)
-    with tracing_context(enabled=False):  # Another program's LANGSMITH_TRACING must not apply.
+    # Another program's LANGSMITH_TRACING must not apply.
+    with tracing_context(enabled=False), Reader(means.settings.home / "cache") as reader:
+        steps = Steps(inquiry, means, reader)
+        graph = _build(steps, means).compile(checkpointer=means.host.checkpointer())
+        # A thread for each Researcher, and some for saving what the first of them has finished.
+        limited = graph.with_config(recursion_limit=MOST_STEPS, max_concurrency=3 * MOST_TOPICS)
         state = means.host.run_graph(limited, State(topics=[]))
     return conclude(state, inquiry, means)
 

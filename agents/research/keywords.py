@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,6 +31,10 @@ class Concept(NamedTuple):
     @property
     def is_equipment(self) -> bool:
         return bool(self.kin)
+
+    @property
+    def is_vague(self) -> bool:
+        return listed("vague").issuperset(self.spellings[0])
 
 
 @cache
@@ -61,6 +65,34 @@ def concepts(query: str, catalogue: Catalogue) -> list[Concept]:
         others, kin = known.get(stems(typed), ((), ()))
         found.append(Concept(typed, tuple(dict.fromkeys([stems(typed), *others])), kin))
     return found
+
+
+def held_by(text: str, wanted: Sequence[Concept]) -> set[Concept]:
+    words = stems(text)
+    # "Turn down" and "turn-down" are "turndown". "Turned down" is not.
+    joined = set(map("".join, pairwise(re.findall(r"\w+", text.lower()))))
+    held = {one for one in wanted if says_any(words, one.spellings) or one.typed in joined}
+    for one, other in pairwise(wanted):
+        if "".join(one.spellings[0] + other.spellings[0]) in words:
+            held |= {one, other}
+    return held
+
+
+def families(text: str, catalogue: Catalogue) -> set[Spellings]:
+    """The kinds of equipment that it names, each as its kin."""
+    words, known = stems(text), _phrases(catalogue)
+    runs = (words[start : start + size] for start in range(len(words)) for size in (1, 2, 3))
+    return {known[run][1] for run in runs if run in known} - {()}
+
+
+def says_any(words: Stems, phrases: Spellings) -> bool:
+    """Side by side, in any order: a hot water cabinet heater is no water heater."""
+    return any(
+        set(words[start : start + len(phrase)]) == set(phrase)
+        for phrase in phrases
+        if phrase and phrase[0] in words
+        for start in range(len(words))
+    )
 
 
 def queries_by_rule(question: str, earlier: Sequence[str], catalogue: Catalogue) -> list[str]:
@@ -108,7 +140,7 @@ def _coordinated(question: str) -> tuple[list[list[str]], list[str]]:
 def _phrases(catalogue: Catalogue) -> dict[Stems, tuple[Spellings, Spellings]]:
     """Each phrase with its equals and its kin, which differ: a grille is no diffuser."""
     known: dict[Stems, tuple[Spellings, Spellings]] = {}
-    for group in vocabulary.data()["synonyms"]["groups"]:
+    for group in (*vocabulary.data()["synonyms"]["groups"], *data()["synonyms"]):
         equals = tuple(map(stems, alternatives(group)))
         known |= dict.fromkeys(equals, (equals, ()))
     for family in (*catalogue.others.values(), *catalogue.families.values()):

@@ -3,7 +3,7 @@
 import operator
 import re
 from dataclasses import asdict, dataclass, field, fields
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NotRequired, Self
 
 from typing_extensions import TypedDict  # pydantic takes no other before Python 3.12
 
@@ -45,10 +45,20 @@ class Passage(Origin):
     page: int | None
     quote: str
     """Verbatim, but for its spacing."""
+    table: NotRequired[list[list[str]]]
+    """If the quote is from a table: its headings, then the rows and columns that were asked for."""
 
 
 class Evidence(Passage):
     id: str
+
+
+def wording(passage: Passage) -> str:
+    """What is read, by a model or by the checks. A table's row is a sentence."""
+    header, *rows = passage.get("table") or [[]]
+    pairs = (zip(header, row, strict=True) for row in rows)
+    lines = ("; ".join(f"{head} {cell}".strip() for head, cell in row if cell) for row in pairs)
+    return "\n".join(lines) or passage["quote"]
 
 
 class Task(TypedDict):

@@ -11,6 +11,7 @@ from agents.research.inquiry import Means
 from agents.research.keywords import Concept
 from agents.research.model import SOURCES, Origin
 from agents.research.passages import Reading
+from core.documents.reader import Reader
 from core.index.contents import PAGE_BREAK
 from core.index.index import NO_FOLDERS
 from core.index.query import Sort
@@ -30,8 +31,8 @@ _TOOLS = {"arxiv": "arxiv_search", "scholar": "semantic_scholar_search"}
 class Sources:
     """Shared by the Researchers of one run. Thread-safe."""
 
-    def __init__(self, means: Means) -> None:
-        self._means = means
+    def __init__(self, means: Means, reader: Reader) -> None:
+        self._means, self.reader = means, reader
         self._one_at_a_time = {source: threading.Lock() for source in SOURCES}
         self._failed: dict[str, SpecdeskError] = {}
         self._pages: dict[str, Reading | None] = {}
@@ -66,7 +67,7 @@ class Sources:
 
     def _files(self, wanted: Sequence[Concept], run: Run) -> Iterator[Reading]:
         """Those that have all the words, and then those that have the most of them."""
-        each = [_term(concept) for concept in wanted]
+        each = [_term(one) for one in [one for one in wanted if not one.is_vague] or wanted]
         entries: dict[str, Entry] = {}
         for query in dict.fromkeys([" ".join(each), "|".join(each)]):
             if len(entries) < FILES:

@@ -23,6 +23,7 @@ from agents.research.model import (
     Section,
     State,
     Task,
+    wording,
 )
 from agents.research.sources import Sources
 from agents.research.team import (
@@ -35,6 +36,7 @@ from agents.research.team import (
     Writer,
     listing,
 )
+from core.documents.reader import Reader
 
 FEWEST_TOPICS, MOST_TOPICS = 3, 5
 QUERIES = 2
@@ -50,10 +52,10 @@ Update = dict[str, Any]
 
 
 class Steps:
-    def __init__(self, inquiry: Inquiry, means: Means) -> None:
+    def __init__(self, inquiry: Inquiry, means: Means, reader: Reader) -> None:
         self._inquiry, self._host, self._catalogue = inquiry, means.host, means.catalogue
         self._has_model = means.settings.endpoint is not None
-        self._sources = Sources(means)
+        self._sources = Sources(means, reader)
         self._asked = [("Earlier question", one) for one in inquiry.earlier]
         self._asked.append(("Question", inquiry.question))
         """The user's own words, and nothing else."""
@@ -241,6 +243,6 @@ def _within_budget(by_topic: Sequence[Sequence[Evidence]]) -> list[Evidence]:
     ]
     chosen, room = {}, BUDGET
     for _, one in sorted(ranked, key=lambda pair: pair[0]):
-        if one["id"] not in chosen and (room := room - len(one["quote"]) - 100) >= 0:
+        if one["id"] not in chosen and (room := room - len(wording(one)) - 100) >= 0:
             chosen[one["id"]] = one
     return sorted(chosen.values(), key=lambda one: int(one["id"][1:]))

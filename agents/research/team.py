@@ -1,7 +1,7 @@
 """The four agents. Each falls back on rules when the model fails, and says so."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Literal, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Annotated, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator
 
@@ -19,9 +19,11 @@ from agents.research.model import (
     Removal,
     Sentence,
     Task,
+    wording,
 )
 from agents.research.passages import Match, best_passages
 from agents.research.sources import Sources
+from agents.research.tables import with_tables
 from core.review.catalogue import Catalogue
 from prompts import load_prompt
 from services.model import ModelError
@@ -136,7 +138,7 @@ class Researcher(Member):
         )
         distinct: dict[str, Match] = {}
         for _, match in ranked:
-            distinct.setdefault(match.passage["quote"], match)
+            distinct.setdefault(wording(match.passage), match)
         passages = self._sift(list(distinct.values())[:SHOWN], [*asked, ("Topic", task["title"])])
         return Haul(task=task, passages=passages[:most], lookups=[one for one, _ in results])
 
@@ -148,6 +150,8 @@ class Researcher(Member):
                 matches = best_passages(
                     wanted, readings, CANDIDATES * (1 if self.run.has_model else 2)
                 )
+                if source == "local":
+                    matches = with_tables(matches, wanted, self._sources.reader)
         except SpecdeskError as error:
             failure = " ".join(str(error).split())
             self.log.warning("A source failed", source=source, query=query, error=failure)
@@ -200,7 +204,7 @@ class Writer(Member):
 
     def __init__(self, run: Run, catalogue: Catalogue, asked: Material) -> None:
         super().__init__(run)
-        self._units, self._asked = catalogue.units, asked
+        self._catalogue, self._asked = catalogue, asked
         self.removed: list[Removal] = []
 
     def write(
@@ -214,7 +218,7 @@ class Writer(Member):
         words = " ".join(text for label, text in self._asked if "question" in label.lower())
         kept: dict[str, Sentence] = {}
         for claim in draft.sentences[:MOST_SENTENCES]:
-            for one in check(_line(claim.text), claim.evidence, offered, words, self._units):
+            for one in check(_line(claim.text), claim.evidence, offered, words, self._catalogue):
                 if isinstance(one, Refusal):
                     self.log.warning("Removed a sentence", reason=one.reason, text=one.text[:300])
                     self.removed.append(Removal(section=title, reason=one.reason))
@@ -223,10 +227,10 @@ class Writer(Member):
         return list(kept.values()) if kept or not draft.sentences else None
 
 
-def describe(passage: Mapping[str, Any]) -> str:
+def describe(passage: Passage) -> str:
     """For a model, which is given no address, author or year to make a reference of."""
     kind = "own file" if passage["origin"] == "local" else f"{passage['origin']} {passage['part']}"
-    return f"({kind}: {passage['title'][:120]}) {passage['quote']}"
+    return f"({kind}: {passage['title'][:120]}) {wording(passage)}"
 
 
 def listing(evidence: Iterable[Evidence]) -> list[tuple[str, str]]:

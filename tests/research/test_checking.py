@@ -18,12 +18,16 @@ QUOTES = {
     "E3": "The flue shall not be PVC. Slope it 1/4 inch per foot, down to -20 F outdoors.",
     "E4": "Design flow (gpm) 62 94 Weight (lb) 800 950",
     "E5": "The gas train complies with ASME CSD-1 and FY19 rules.",
+    "E6": "Pump P-1 moves 240 gpm at 65 ft of head. Pump P-2 moves 90 gpm through Type L copper.",
+    "E7": "Sensors cut energy by 24% in halls and by 38% in offices. The maker tests each box.",
+    "E8": "Mark B-1; Turndown 10:1 Mark B-2; Turndown 5:1",
 }
 OFFERED = {key: ORIGIN | {"id": key, "page": 3, "quote": text} for key, text in QUOTES.items()}
+OFFERED["E8"] |= {"table": [["Mark", "Turndown"], ["B-1", "10:1"], ["B-2", "5:1"], ["B-3", "4:1"]]}
 
 
 def checked(text, *ids):
-    return list(check(text, ids, OFFERED, "What of Oakwood?", CATALOGUE.units))
+    return list(check(text, ids, OFFERED, "What of Oakwood?", CATALOGUE))
 
 
 def fate(text, *ids):
@@ -44,6 +48,17 @@ def fate(text, *ids):
         ("kept", "E3", "Slope the flue 0.25 in. per foot."),
         ("kept", "E4", "The design flow is 94 gpm."),
         ("kept", "E5", "The gas train must comply with CSD-1, by the FY19 rules."),
+        ("kept", "E6", "P-1 moves 240 gpm at 65 ft, and P-2 moves 90 gpm."),
+        ("kept", "E7", "In offices, sensors reduced energy by 38%."),
+        ("kept", "E8", "The turndown of B-3 is 4:1."),
+        ("marked", "E6", "Pump P-2 moves 240 gpm at 65 ft of head."),
+        ("marked", "E6", "Pump P-2 moves 90 gpm through stainless."),
+        ("marked", "E6", "The fan moves 240 gpm."),
+        ("marked", "E7", "Sensors cut energy by 24% in offices."),
+        ("marked", "E7", "The maker cut energy by 24% in halls."),
+        ("marked", "E7", "The tenant tests each box."),
+        ("marked", "E8", "The turndown of B-1 is 5:1."),
+        ("removed", "E6", "Pump P-2 moves 90 gpm through Type K copper."),
         ("marked", "E1", "The boiler's maximum turndown is 10:1."),
         ("marked", "E2", "Return water reduced efficiency by 4.5%."),
         ("marked", "E2", "Return water did not increase efficiency."),
@@ -94,7 +109,7 @@ def test_any_text_is_cut_without_loss_and_checked_without_a_fault(text):
     assert "".join("".join(passages).split()) == "".join(text.split())
     assert all(len(one) < 1.2 * LONGEST for one in passages)
     offered = {"E1": OFFERED["E1"] | {"quote": text}}
-    for one in check(text, ["E1"], offered, "", CATALOGUE.units):
+    for one in check(text, ["E1"], offered, "", CATALOGUE):
         assert isinstance(one, Refusal) or one["evidence"] == ["E1"]
 
 
