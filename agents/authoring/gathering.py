@@ -3,7 +3,7 @@
 import contextlib
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
@@ -42,11 +42,14 @@ class Librarian(Agent):
         super().__init__(run)
         self._commission, self._means = commission, means
 
-    def attached(self) -> Iterator[Passage]:
-        """Raises UnreadableFile: a document written without it would mislead."""
+    def attached(self, shown: Collection[str]) -> Iterator[Passage]:
+        """Raises UnreadableFile: a document written without it would mislead.
+
+        Files that the last version has `shown` as pictures are not scans to read.
+        """
         pictures = attached_pictures(self._commission)
         for path, _ in self._commission.files:
-            if path in pictures:
+            if path in pictures or path.name in shown:
                 decode(load(path, path.name), path.name)
             elif (review := _as_review(path)) is not None:
                 yield from review

@@ -113,11 +113,11 @@ class Steps:
         self._show(GATHER, 0.12)
         librarian, plan = Librarian(run, self._commission, self._means), state["plan"]
         subject = " ".join([state["request"], *state["brief"]["requirements"]])
+        earlier = self._last_version(state["brief"])
         found = [
-            *librarian.attached(),
+            *librarian.attached([one["credit"] for one in earlier.get("figures", [])]),
             *sources.passages_of("memory", _REMEMBERED, self._facts(subject)),
         ]
-        earlier = self._last_version(state["brief"])
         known = {passage["text"] for passage in found}
         found += [passage for passage in earlier.get("cited", []) if passage["text"] not in known]
         found += sources.passages_of("draft", "The last version", [earlier.get("text", "")])

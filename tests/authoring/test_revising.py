@@ -17,14 +17,16 @@ def write(model_server):
         yield executor.write
 
 
-def test_a_revision_keeps_the_pictures_title_block_and_paper(write, model_server, tmp_path, store):
+def test_a_revision_keeps_the_pictures_title_block_and_paper(
+    write, model_server, tmp_path, store, monkeypatch
+):
     (photo := tmp_path / "plant_room.png").write_bytes(picture())
     first = USUAL["structure"] | {"details": [{"label": "To", "value": "Dana"}]}
     Team(model_server, structure=[first, USUAL["structure"] | {"revises": True}])
     write("Write a memo to Dana on A4, with the photo.", files=[photo])
-    photo.unlink()
-    for request in ("Make it shorter.", "Shorter still, but keep the photo."):
-        revised = write(request)
+    monkeypatch.setattr("agents.authoring.gathering.Librarian._read", pytest.fail)
+    for request, files in [("Shorter.", [photo]), ("Keep the photo.", [])]:
+        revised = write(request, files=files)
         texts = [text for _, text in lines(revised.content)]
         assert {"To\tDana", "Figure 1. Plant room", "Source: plant_room.png"} <= set(texts)
         assert round(opened(revised.content).sections[0].page_width.mm) == 210
