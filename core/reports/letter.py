@@ -85,7 +85,7 @@ def _comments(review: Review, comments: Sequence[Comment]) -> Iterator[b.Block]:
         # Typed, not automatic: deleting one in Word must not part the rest from the PDF's numbers.
         yield b.Heading(f"{comment.number}. {shorten(comment.heading, 200)}", level=2)
         references = [b.Span(f"\n{line}", italic=True) for line in comment.references]
-        yield b.Paragraph([comment.text, *(() if comment.items else references)])
+        yield b.Paragraph([comment.text, *(() if comment.items else references)], unbroken=True)
         if comment.items:
             yield b.Listing(comment.items)
     resolved = [
@@ -110,14 +110,13 @@ def _resolved(findings: Sequence[Finding]) -> Iterator[str]:
 
 def _closing(review: Review, firm: Firm) -> Iterator[b.Block]:
     yield b.Rule()
-    yield b.Paragraph([b.Span(firm.wording, italic=True)])
     signed = review.signed
     name = (
         f"{one_line(signed.by)}, {signed.at[:10]}" if signed else f"{_BLANK}   Date: {_BLANK[:14]}"
     )
-    yield b.Paragraph(
-        [b.Span("Reviewed by: ", bold=True), name, f"\n{firm.name}" * bool(firm.name)]
-    )
+    # One paragraph, so that nobody signs on a page that lacks the wording.
+    signature = [b.Span("\n\nReviewed by: ", bold=True), name, f"\n{firm.name}" * bool(firm.name)]
+    yield b.Paragraph([b.Span(firm.wording, italic=True), *signature], unbroken=True)
 
 
 def _rfis(review: Review, comments: Sequence[Comment]) -> Iterator[b.Block]:

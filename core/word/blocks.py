@@ -35,6 +35,8 @@ class Heading:
 @dataclass(slots=True)
 class Paragraph:
     text: Text
+    unbroken: bool = False
+    """All its lines stay on one page."""
 
 
 @dataclass(slots=True)

@@ -92,7 +92,7 @@ class Writer:
                     yield self._heading(block)
                 case b.Paragraph():
                     leads_in = following is not None and b.plain(block.text).endswith(":")
-                    yield self._text(block.text, place, keep=leads_in)
+                    yield self._text(block.text, place, leads_in, block.unbroken)
                 case b.Listing():
                     yield from self._listing(block, place)
                 case b.Table():
@@ -112,12 +112,15 @@ class Writer:
             if isinstance(block, b.Callout | b.Code) and isinstance(following, b.Callout | b.Code):
                 yield self.paragraph("Table Gap", "")  # or Word would join the two boxes
 
-    def _text(self, text: b.Text, place: _Place, keep: bool = False) -> Element:
+    def _text(
+        self, text: b.Text, place: _Place, keep: bool = False, unbroken: bool = False
+    ) -> Element:
         name = place.style or ("List Continue" if place.depth else None)
         return paragraph(
             self.styles[name] if name else self.body_style or self.styles["Body Text"],
             self.runs(text, part=place.part),
             w("keepNext") if keep else None,
+            w("keepLines") if unbroken else None,
             w("bidi") if inline.reads_right_to_left(b.plain(text)) else None,
             w("ind", left=indent(place.depth - 1)) if place.depth and not place.style else None,
         )

@@ -1,6 +1,12 @@
 """The comments as a contractor reads them."""
 
+import io
+
+import docx
+
 from core.reports.comments import comments_of
+from core.reports.firm import Firm
+from core.reports.letter import letter_bytes
 from tests.workbench.reviews import SPEC, reviewed, submittal
 
 DOOR = "C. Provide a hinged burner door."
@@ -49,3 +55,10 @@ def test_a_shortfall_in_percent_is_not_given_as_a_percentage_of_it():
 def test_the_pages_of_open_clauses_are_given_as_runs():
     made = comments(f"{DOOR}\n---\nD. Provide a drain cock.\n---\n---\nE. Provide an air vent.")
     assert made["Specification 2.2"].references == ["Specification: p. 1-2, 4"]
+
+
+def test_the_letter_is_signed_on_the_page_of_its_wording():
+    firm = Firm()
+    letter = docx.Document(io.BytesIO(letter_bytes(reviewed(), firm)))
+    (closing,) = [own for own in letter.paragraphs if "Reviewed by" in own.text]
+    assert closing.text.startswith(firm.wording) and closing.paragraph_format.keep_together
