@@ -1,5 +1,6 @@
 """Charts from columns of values. A value that is not a number is never drawn as zero."""
 
+import contextlib
 import io
 import math
 import re
@@ -8,6 +9,8 @@ import threading
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import zip_longest
 from typing import Any, Literal
 
 from utils.errors import SpecdeskError
@@ -41,18 +44,48 @@ class Plot:
     notices: list[str] = field(default_factory=list)
 
 
+def as_columns(data: Any) -> Any:
+    """Data in other shapes: records, a matrix, one list, or a value a label."""
+    if isinstance(data, dict) and data and not any(isinstance(v, list) for v in data.values()):
+        return {"Label": list(data), "Value": list(data.values())}
+    if not isinstance(data, list):
+        return data
+    rows = [dict(enumerate(row, 1)) if isinstance(row, list) else row for row in data]
+    if not all(isinstance(row, dict) for row in rows):
+        return {"Value": data}
+    names = dict.fromkeys(name for row in rows for name in row)
+    return {str(name): [row.get(name) for row in rows] for name in names}
+
+
 def columns_of(rows: Sequence[Sequence[str]]) -> dict[str, list[str]]:
-    """Under the first row that is about as full as the fullest, so that titles are passed over."""
-    filled = [row for row in rows if any(row)]
+    """Of a sheet as printed: titles above the headings, and notes below, are passed over."""
+    across = [column for column in zip_longest(*rows, fillvalue="") if any(column)]
+    filled = [row for row in zip(*across, strict=True) if any(row)]
+    if not filled:
+        return {}
     counts = [sum(map(bool, row)) for row in filled]
-    enough = max(counts, default=0) / 2
-    top = next((place for place, count in enumerate(counts) if count > enough), 0)
+    top = next(place for place, count in enumerate(counts) if count > min(max(counts) / 2, 4))
+    headings, body = [filled[top]], filled[top + 1 :]
+    # A lower row of headings, or of units, has nothing under "Tag", and no number.
+    while body and not body[0][0] and all(math.isnan(_amount(cell)[0]) for cell in body[0]):
+        headings.append(body.pop(0))
+    while len(across) > 3 and body and _is_note(body[-1]):
+        body.pop()
     columns: dict[str, list[str]] = {}
-    for place, heading in enumerate(filled[top] if filled else []):
-        name = " ".join(heading.split()) or f"Column {place + 1}"
-        name = f"{name} ({place + 1})" if name in columns else name
-        columns[name] = [row[place] if place < len(row) else "" for row in filled[top + 1 :]]
+    group = ""
+    for place, (first, *lower) in enumerate(zip(*headings, strict=True)):
+        group = first or (group if any(lower) else "")
+        name = " ".join(" ".join([group, *lower]).split()) or f"Column {place + 1}"
+        columns[f"{name} ({place + 1})" if name in columns else name] = [row[place] for row in body]
     return columns
+
+
+def _is_note(row: Sequence[str]) -> bool:
+    texts = list(filter(None, row))
+    wordy = any(" " in text for text in texts)  # A tag whose values are missing is no note.
+    return (
+        wordy and len(texts) <= len(row) / 4 and all(math.isnan(_amount(text)[0]) for text in texts)
+    )
 
 
 def select(columns: Columns, wanted: Mapping[str, str]) -> Columns:
@@ -85,12 +118,15 @@ def draw(plot: Plot, columns: Columns, file_format: Literal["png", "svg"] = "png
         "axes.axisbelow": True,
         "axes.formatter.useoffset": False,
     }
-    with _lock, matplotlib.rc_context(style), warnings.catch_warnings(action="ignore"):
+    with _lock, matplotlib.rc_context(style), warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always")
         figure = Figure((8, 4.8), dpi=150, layout="constrained")
         axes = figure.subplots()
         rows = max(map(len, series.values()))
         places = list(columns[x]) if x else list(range(1, rows + 1))
         _PAINTERS[plot.kind](axes, places, series)
+        if plot.kind in ("line", "scatter") and _is_scale(places):
+            _note_gaps(plot, x or "", [_amount(place)[0] for place in places])
         measure = ", ".join(filter(None, [next(iter(series)) if len(series) == 1 else "", unit]))
         usual = {"histogram": (measure, "Count"), "box": ("", unit), "heatmap": ("", x)}
         x_label, y_label = usual.get(plot.kind, (x, measure))
@@ -99,9 +135,17 @@ def draw(plot: Plot, columns: Columns, file_format: Literal["png", "svg"] = "png
         if plot.kind != "heatmap":
             axes.grid(axis="y", color="#E2E6EC")
         if len(series) > 1 and plot.kind not in ("box", "heatmap"):
-            figure.legend(loc="outside lower center", ncols=min(len(series), 4), frameon=False)
+            across = max(1, min(len(series), 4, 90 // (max(map(len, series)) + 8)))
+            figure.legend(loc="outside lower center", ncols=across, frameon=False)
         figure.savefig(picture := io.BytesIO(), format=file_format, metadata={"Date": None})
+    if any("missing from font" in str(one.message) for one in warned):
+        plot.notices.append("The chart's font lacks some characters, which show as boxes.")
     return picture.getvalue()
+
+
+def _note_gaps(plot: Plot, name: str, values: Sequence[float]) -> None:
+    if missing := sum(map(math.isnan, values)):
+        plot.notices.append(f"{missing} of {len(values)} rows have no number under {name}.")
 
 
 def _chosen(plot: Plot, columns: Columns) -> tuple[str | None, dict[str, list[float]], str]:
@@ -133,10 +177,9 @@ def _chosen(plot: Plot, columns: Columns) -> tuple[str | None, dict[str, list[fl
             listed = ", ".join(own.values())
             raise SpecdeskError(f"{name} mixes units: {listed}.", "Convert them, or choose rows.")
         units |= own
-        if (missing := sum(map(math.isnan, series[name]))) == len(amounts):
+        if all(map(math.isnan, series[name])):
             raise SpecdeskError(f"{name} holds no numbers.", "Choose another column.")
-        if missing:
-            plot.notices.append(f"{missing} of {len(amounts)} rows have no number under {name}.")
+        _note_gaps(plot, name, series[name])
     for name in (name for name in columns if name.casefold() == "unit" and name != x):
         stated = {str(unit) for unit in columns[name] if unit}
         units |= {unit.casefold(): unit for unit in stated if not re.search(r"-\d", unit)}  # no tag
@@ -146,9 +189,12 @@ def _chosen(plot: Plot, columns: Columns) -> tuple[str | None, dict[str, list[fl
 
 
 def _named(columns: Columns, name: str) -> str:
-    for known in (*([name] if name in columns else []), *columns):
-        if known.casefold() == name.strip().casefold():
-            return known
+    """In any case; or words of just one column's name, as "MIN" of "CFM MIN"."""
+    wanted = name.strip().casefold()
+    same = [one for one in columns if one.casefold() == wanted]
+    part = [one for one in columns if f" {wanted} " in f" {one.casefold()} "]
+    if name in columns or same or len(part) == 1:
+        return name if name in columns else (same or part)[0]
     raise SpecdeskError(f"There is no column {name!r}.", f"There are: {', '.join(columns)}.")
 
 
@@ -172,16 +218,29 @@ def _is_numeric(values: Sequence[Any]) -> bool:
 
 def _label(axis: Any, labels: Sequence[Any], slant: bool = True) -> None:
     texts = [textwrap.shorten(str(label), 60, placeholder="…")[:60] for label in labels]
+    if slant and len(texts) > 30:  # Upright, twice as many fit.
+        every = math.ceil(len(texts) / 60)
+        axis.set_ticks(range(0, len(texts), every), texts[::every], rotation=90, fontsize=8)
+        return
     every = math.ceil(len(texts) / 30)
     crowded = slant and sum(map(len, texts[::every])) > 80
     style = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axis.set_ticks(range(0, len(texts), every), texts[::every], **style)
 
 
-def _along(axes: Any, places: list[Any]) -> Sequence[float]:
-    amounts = [_amount(place) for place in places]
-    if not any(math.isnan(number) for number, _ in amounts) and len({u for _, u in amounts}) == 1:
-        return [number for number, _ in amounts]
+def _is_scale(places: Sequence[Any]) -> bool:
+    """Whether they are amounts of one unit, but for gaps."""
+    amounts = [amount for amount in map(_amount, places) if not math.isnan(amount[0])]
+    return _is_numeric(places) and len({unit for _, unit in amounts}) == 1
+
+
+def _along(axes: Any, places: list[Any]) -> Sequence[Any]:
+    if _is_scale(places):
+        return [_amount(place)[0] for place in places]
+    with contextlib.suppress(ValueError, TypeError):
+        dates = [datetime.fromisoformat(place).replace(tzinfo=None) for place in places]
+        axes.tick_params("x", labelrotation=30)
+        return dates
     _label(axes.xaxis, places)
     return range(len(places))
 

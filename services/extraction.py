@@ -1,6 +1,7 @@
 """A file's text, and its rows, whatever its format."""
 
 import contextlib
+import math
 from dataclasses import dataclass, field
 
 from core.conversion import slides
@@ -14,6 +15,8 @@ from services.shelf import Item
 from utils import limits
 from utils.errors import SpecdeskError, UnreadableFile
 
+AT_ONCE = 16
+"""Pages."""
 MOST_PICTURES = 30
 """In one presentation, that are read by OCR."""
 SMALLEST_PICTURE_BYTES = 2000
@@ -32,18 +35,20 @@ def read_document(reader: Reader, item: Item, pages: list[int] | None = None) ->
         return reader.read(reader.open(path, item.name), pages)
 
 
-def extract(reader: Reader, item: Item, pages: list[int] | None = None) -> Extract:
-    """Each page, sheet or slide stands under a line that names it."""
+def extract(
+    reader: Reader, item: Item, pages: list[int] | None = None, enough: float = math.inf
+) -> Extract:
+    """Each page, sheet or slide stands under a line that names it.
+
+    A long document is read only until its text has more than `enough` characters.
+    """
     if item.suffix in slides.SUFFIXES:
         found = _from_slides(reader, item, pages)
     elif SUFFIXES.get(item.suffix, "txt") == "txt" and _is_plain(item.content):
         check_size(item.name, len(item.content), limits.TEXT_BYTES)
         found = Extract(decode_text(item.name, item.content))
     else:
-        document = read_document(reader, item, pages)
-        text = "\n\n".join(_heading(page) + _page_text(page) for page in document.pages)
-        scanned = any(page.ocr for page in document.pages)
-        found = Extract(text, document.page_count, scanned, document.notices + doubts(document))
+        found = _from_pages(reader, item, pages, enough)
     if pages and min(pages) > found.page_count:
         raise SpecdeskError(f"{item.name} ends at page {found.page_count}.")
     return found
@@ -58,6 +63,24 @@ def read_sheets(reader: Reader, item: Item) -> tuple[dict[str, Rows], list[str]]
         if sheets := worksheets(document):
             return sheets, document.notices
     raise UnreadableFile(f"{item.name} is not a CSV or XLSX file with rows.", "Convert it to xlsx.")
+
+
+def _from_pages(reader: Reader, item: Item, pages: list[int] | None, enough: float) -> Extract:
+    texts: list[str] = []
+    with item.on_disk() as path:
+        source = reader.open(path, item.name)
+        document = reader.read(source, [])
+        left = sorted(set(pages or range(1, document.page_count + 1)))
+        while left and sum(map(len, texts)) <= enough:
+            # A read fails if all its pages do, so the last few are not left by themselves.
+            count = AT_ONCE if enough < math.inf and len(left) >= 2 * AT_ONCE else len(left)
+            part, left = reader.read(source, left[:count]), left[count:]
+            texts += [_heading(page) + _page_text(page) for page in part.pages]
+            document.pages += part.pages
+            document.notices += part.notices
+    notices = list(dict.fromkeys([*document.notices, *doubts(document)]))
+    scanned = any(page.ocr for page in document.pages)
+    return Extract("\n\n".join(texts), document.page_count, scanned, notices)
 
 
 def _is_plain(content: bytes) -> bool:

@@ -1,6 +1,7 @@
 """Where the document tools find a file by its name, and where they leave what they make."""
 
 import contextlib
+import os
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -44,13 +45,16 @@ class Shelf:
 
     def open(self, reference: str) -> Item:
         """A file of the session, a document of the user's library, or an indexed file's path."""
+        path = Path(reference)
+        # Or an earlier call's copy would stand in for a file that has changed since.
+        if not self.hosted and os.path.isfile(reference):  # noqa: PTH113 - Path's can raise
+            return Item(path.name, load(path, reference))
         if version := self.workspace.find(reference):
             return Item(version.name, self.workspace.read(version))
         with contextlib.suppress(SpecdeskError):
             if reference.lower().endswith(".docx"):
                 library = Library(self.home, self.workspace.owner_id)
                 return Item(library.entry(reference).filename, library.read(reference))
-        path = Path(reference)
         if not self.hosted:
             return Item(path.name, load(path, reference))
         if not path.is_absolute():

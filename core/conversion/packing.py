@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from core.documents.pool import Pool, TaskFailed
-from core.documents.source import REMOVE_PASSWORD
+from core.documents.source import REMOVE_PASSWORD, damaged
 from core.word.pictures import decode
 from utils import limits
 from utils.errors import UnreadableFile
@@ -69,7 +69,11 @@ def _shrink(_: object, name: str, content: bytes, quality: Quality) -> bytes:
     import pymupdf
 
     dots, _pixels, grade = _GRADES[quality]
-    with pymupdf.open(stream=content, filetype="pdf") as document:
+    try:
+        document = pymupdf.open(stream=content, filetype="pdf")
+    except pymupdf.FileDataError as error:
+        raise damaged(name) from error
+    with document:
         if document.needs_pass:
             raise UnreadableFile(f"{name} is protected by a password.", REMOVE_PASSWORD)
         # Black-and-white scans are small already, and their thin lines would not survive.

@@ -42,6 +42,7 @@ def execute(code: str) -> str:
         exec(compile(tree, SCRIPT, "exec"), names)
         if last:
             exec(compile(ast.Interactive(last), SCRIPT, "single"), names)
+        keep_figures(code)
     except SystemExit as leaving:
         return f"SystemExit: {leaving.code}" if leaving.code else ""
     except BaseException as error:
@@ -51,6 +52,13 @@ def execute(code: str) -> str:
     finally:
         names.clear()  # Closes the files that the code left open.
     return ""
+
+
+def keep_figures(code: str) -> None:
+    """There is no window for `show()`, so a chart that the code does not save becomes a file."""
+    if (pyplot := sys.modules.get("matplotlib.pyplot")) and "savefig" not in code:
+        for number in pyplot.get_fignums():
+            pyplot.figure(number).savefig(WORK / f"figure {number}.png", dpi=150)
 
 
 def stamps() -> dict[Path, tuple[int, int]]:

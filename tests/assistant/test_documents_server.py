@@ -282,6 +282,40 @@ def test_pieces_lose_nothing(text):
     assert max(map(len, cut)) <= 60 and "".join("".join(cut).split()) == "".join(text.split())
 
 
+def test_a_long_document_is_read_only_as_far_as_is_asked(session, reader, monkeypatch):
+    pdf, read, asked = pymupdf.open(), reader.read, []
+    for number in range(1, 6):
+        pdf.new_page().insert_text((50, 50), f"This is what page {number} has to say. " * 3)
+    monkeypatch.setattr("services.extraction.AT_ONCE", 2)
+    monkeypatch.setattr(reader, "read", lambda file, some: asked.extend(some) or read(file, some))
+    first = session("extract_text", file=session.attach("a.pdf", pdf.tobytes()), max_characters=100)
+    assert (asked, first["page_count"], first["next_offset"]) == ([1, 2], 5, 100)
+    rest = session("extract_text", file="a.pdf", offset=100)
+    assert (first["text"] + rest["text"]).count("[Page") == 5 and rest["next_offset"] is None
+
+
+def test_an_arguments_name_may_be_guessed_and_a_wrong_one_is_explained(session):
+    session.attach("a.csv", b"a,b\n1,2\n")
+    assert session("convert_file", path="a.csv", format="xlsx")["files"][0]["name"] == "a.xlsx"
+    assert session("archive_files", paths=["a.csv"], filename="b.tar.gz")["members"] == ["a.csv"]
+    assert session.workspace.find("b.tar.gz")
+    with pytest.raises(Refused, match=r"no argument 'from' and needs 'to'\. It takes: file, to"):
+        session("convert_file", **{"file": "a.csv", "from": "csv"})
+
+
+@pytest.mark.parametrize(("content", "told"), [(b"", "empty"), (b"PK\x03\x04 cut", "damaged")])
+def test_no_pdf_is_made_of_a_file_that_is_not_whole(session, content, told):
+    with pytest.raises(Refused, match=told):
+        session("convert_file", file=session.attach("a.docx", content), to="pdf")
+
+
+def test_a_file_on_disk_comes_before_an_earlier_copy_for_the_users_own_client(session):
+    Workspace(session.workspace.store, "local", "default").write("a.txt", b"Old.", ATTACHMENT)
+    assert session.direct("extract_text", file="a.txt")["text"] == "Old."
+    Path("a.txt").write_text("New.")
+    assert session.direct("extract_text", file="a.txt")["text"] == "New."
+
+
 def test_a_client_of_the_users_own_gets_the_path_of_what_was_made(session):
     (made,) = session.direct("run_python", code="open('a.txt', 'w').write('made')")["files"]
     assert Path(made["path"]).read_text() == "made"

@@ -84,6 +84,13 @@ def test_bubblewrap_has_threads_and_our_packages(run):
     assert run(f"{code}\nt.start()\nt.join()").stdout == "3.0\n"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("sandbox", ["bubblewrap"], indirect=True)
+def test_a_chart_that_is_only_shown_is_kept(run):
+    done = run("import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()")
+    assert done.files["figure 1.png"].startswith(b"\x89PNG") and not done.error
+
+
 @pytest.mark.parametrize("setting", ["off", "auto", "bubblewrap", "bare"])
 def test_with_no_sandbox_nothing_is_run(setting, monkeypatch):
     monkeypatch.setenv("SPECDESK_SANDBOX", setting)
