@@ -16,7 +16,7 @@ from langsmith import tracing_context
 
 from agents.assistant.facade import Facade, with_usage
 from agents.assistant.history import call_message, result_message
-from agents.assistant.model import DESTROYS, Json, Occasion, State, Stopped, Tool
+from agents.assistant.model import DESTROYS, MAYBE_DONE, Json, Occasion, State, Stopped, Tool
 from agents.assistant.settings import AssistantSettings
 from agents.base import Agent, Run
 from core.relevance import terms
@@ -112,7 +112,7 @@ class Assistant(Agent):
             declined = state["approved"] is False
             status, text = ("declined", DECLINED) if declined else self._call(call, arguments)
         except Stopped:
-            status, text = "stopped", "Stopped by the user. It may have been done all the same."
+            status, text = "stopped", MAYBE_DONE
             change = {"status": "cancelled"}
         step |= {"status": status, "result": _cut(text, SHOWN_CHARACTERS)}
         step["seconds"] = seconds_since(start)

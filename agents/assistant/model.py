@@ -16,6 +16,7 @@ Status = Literal["completed", "needs_input", "failed", "cancelled"]
 T = TypeVar("T")
 
 DESTROYS = "may delete or overwrite something"
+MAYBE_DONE = "The reply ended during this call, which may have been done all the same."
 
 
 class Stopped(Interruption):

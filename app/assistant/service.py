@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from agents.assistant.history import to_summarise
-from agents.assistant.model import Json, Occasion, Stopped
+from agents.assistant.model import Json, Occasion
 from agents.assistant.settings import AssistantSettings, load_assistant_settings
 from agents.assistant.turn import Opened, finish_turn, open_turn
 from agents.executor import AgentExecutor
@@ -27,14 +27,13 @@ from services.store.workspace import Workspace
 from utils.database import storable
 from utils.errors import Conflict, NotFound, SpecdeskError, TooMany
 from utils.hosting import Hosting
-from utils.logs import Log, describe_error, in_this_run, on_behalf_of, redact
+from utils.logs import Log, in_this_run, on_behalf_of
 
 LONGEST_MESSAGE = 50_000
 MOST_ATTACHMENTS = 20
 AT_ONCE = 4
 """Replies and direct calls, for each user."""
 FEED_EVENTS = 2000
-FAULT = "Specdesk met a fault of its own. The log has the details to report."
 
 log = Log("Assistant")
 
@@ -194,38 +193,20 @@ class AssistantService:
         seat: contextlib.ExitStack,
     ) -> None:
         user_id = occasion.workspace.owner_id
-        chats = Chats(self._store.database, user_id)
         with on_behalf_of(user_id), seat, self._executor._run("the reply") as run:
-            try:
-                reply = finish_turn(
-                    run, own, opened, lambda: occasion.unless_stopped(self.toolbox.tools), occasion
-                )
-            except (Exception, Stopped) as error:
-                reply = _broken_off(error)
-                with contextlib.suppress(SpecdeskError):
-                    chats.add_reply(opened.chat_id, "", reply, {})
-                reply = {"response": "", **reply}
+            reply = finish_turn(
+                run, own, opened, lambda: occasion.unless_stopped(self.toolbox.tools), occasion
+            )
         occasion.tell("done", reply)
         try:
-            self._have_summarised(chats, user_id, turn.session, own)
+            self._have_summarised(user_id, turn.session, own)
         except SpecdeskError as error:  # The next turn tries again.
             log.warning("The conversation was not summarised", error=str(error))
 
-    def _have_summarised(
-        self, chats: Chats, user_id: str, session: str, own: AssistantSettings
-    ) -> None:
+    def _have_summarised(self, user_id: str, session: str, own: AssistantSettings) -> None:
+        chats = Chats(self._store.database, user_id)
         latest = self._store.jobs.recent(user_id, "summary", limit=20)
         waiting = any(not job.ended and job.options["session"] == session for job in latest)
         if not waiting and to_summarise(chats.read(session), own):
             options = {"session": session, "threshold": own.summary_tokens}
             self._jobs.submit(user_id, "summary", options=options)
-
-
-def _broken_off(error: BaseException) -> Json:
-    empty: Json = {key: [] for key in ("steps", "artifacts", "notices", "remembered")}
-    empty |= {"question": None, "usage": {"steps": 0, "input_tokens": 0, "output_tokens": 0}}
-    if isinstance(error, Stopped):
-        return empty | {"status": "cancelled", "error": None}
-    log.error("The reply failed", **describe_error(error))
-    foreseen = isinstance(error, SpecdeskError)
-    return empty | {"status": "failed", "error": redact(str(error)) if foreseen else FAULT}

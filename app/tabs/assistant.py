@@ -8,6 +8,7 @@ from typing import Any
 
 import gradio as gr
 
+from agents.assistant.turn import CUT_SHORT
 from app.access.current import current_user
 from app.assistant.service import Turn
 from app.desk import Desk
@@ -153,6 +154,8 @@ class AssistantTab:
 
     def _whole(self, window: Window, turn: Turn | None) -> Updates:
         transcript = self._chats().read(window.session)
+        if turn and transcript.entries and transcript.entries[-1].details.get("error") == CUT_SHORT:
+            transcript.entries.pop()  # What would stand after a crash. The live reply is shown.
         sessions = self._chats().titles()
         for one in Memory(self._desk.store.database, current_user().id).sessions():
             sessions.setdefault(one["session_id"], one["session_id"])

@@ -1,7 +1,7 @@
 """A session's conversation with the assistant: every message, and a summary of the older ones."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -14,6 +14,11 @@ FORMAT = 1
 LONGEST_TITLE = 70
 
 Record = dict[str, Any]
+
+
+class Place(NamedTuple):
+    chat_id: str
+    number: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +69,11 @@ class Chats:
             entries = [Entry(row.number, row.role, row.content, row.details) for row in rows]
         return Transcript(chat.id, entries, chat.summary, chat.summarised, chat.pending)
 
-    def add_request(self, session: str, text: str, details: Record) -> str:
-        """Returns the conversation's id. A question that was waiting is thereby closed."""
+    def add_turn(self, session: str, text: str, details: Record, reply: Record) -> Place:
+        """A message, and the details that its reply has until `set_reply` is given its place.
+
+        A question that was waiting is thereby closed.
+        """
         with self._database.write() as connection:
             session, now = Memory(self._database, self._owner).open(connection, session)
             if (chat := self._find(connection, session)) is None:
@@ -77,13 +85,21 @@ class Chats:
                 connection.execute(chats.insert(), row | empty | about)
             else:
                 chat_id = chat.id
-            self._append(connection, chat_id, "user", text, details, {})
-        return chat_id
+            last = self._touch(connection, chat_id, 2, {})
+            rows = [
+                {"number": last - 1, "role": "user", "content": text, "details": details},
+                {"number": last, "role": "assistant", "content": "", "details": reply},
+            ]
+            connection.execute(chat_messages.insert(), [{"chat_id": chat_id} | r for r in rows])
+        return Place(chat_id, last)
 
-    def add_reply(self, chat_id: str, text: str, details: Record, pending: Record) -> None:
+    def set_reply(self, place: Place, text: str, details: Record, pending: Record) -> None:
         """By id, so that a conversation that was deleted meanwhile does not come back."""
+        own = (chat_messages.c.chat_id == place.chat_id, chat_messages.c.number == place.number)
         with self._database.write() as connection:
-            self._append(connection, chat_id, "assistant", text, details, pending)
+            self._touch(connection, place.chat_id, 0, pending)
+            update = chat_messages.update().where(*own).values(content=text, details=details)
+            connection.execute(update)
 
     def set_summary(self, seen: Transcript, summary: str, last: int) -> bool:
         """Only if the summary is still the one that was `seen`. No message is touched."""
@@ -93,25 +109,17 @@ class Chats:
             changed = connection.execute(update.values(summary=summary, summarised=last))
             return bool(changed.rowcount)
 
-    def _append(
-        self,
-        connection: sa.Connection,
-        chat_id: str,
-        role: str,
-        text: str,
-        details: Record,
-        pending: Record,
-    ) -> None:
+    def _touch(self, connection: sa.Connection, chat_id: str, added: int, pending: Record) -> int:
+        """Returns the number of its last message."""
         update = chats.update().where(chats.c.owner_id == self._owner, chats.c.id == chat_id)
         update = update.values(
-            last_message=chats.c.last_message + 1,
+            last_message=chats.c.last_message + added,
             pending=pending,
             updated_at=self._database.now(connection),
         )
         if (number := connection.scalar(update.returning(chats.c.last_message))) is None:
             raise NotFound("The conversation was deleted.")
-        row = {"number": number, "role": role, "content": text, "details": details}
-        connection.execute(chat_messages.insert(), {"chat_id": chat_id, **row})
+        return int(number)
 
     def _find(self, connection: sa.Connection, session: str) -> "sa.Row[Any] | None":
         mine = (chats.c.owner_id == self._owner, chats.c.session_id == session)

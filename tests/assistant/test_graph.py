@@ -194,6 +194,31 @@ def test_a_turn_can_be_stopped_in_a_tool_or_while_the_model_thinks(talk):
     assert talk("Go", thinking)["status"] == "cancelled"
 
 
+def test_a_reply_that_is_killed_says_so_and_keeps_its_steps_and_files(talk):
+    class Killed(BaseException):
+        pass
+
+    def die():
+        raise Killed
+
+    talk.add("draw", lambda: {"name": talk.workspace.write("a.txt", b"a", "draw").name})
+    talk.add("die", die)
+    with pytest.raises(Killed):
+        talk("Go", calls(("draw", {}), ("die", {})))
+    kept = talk.chats.read("job").entries[-1].details
+    assert statuses(kept) == ["completed", "stopped"] and "Specdesk stopped" in kept["error"]
+    assert [one["name"] for one in kept["artifacts"]] == ["a.txt"]
+    assert talk("Go on", writes("Done."))["status"] == "completed"
+    assert results(talk.model.requests[-1])[0] == {"name": "a.txt"}
+
+
+def test_a_fault_of_our_own_keeps_the_steps(talk, monkeypatch):
+    monkeypatch.setattr("agents.assistant.facade.figures_missing", lambda *_: 1 / 0)
+    reply = talk("Go", call("measure"), *answers("Done."))
+    assert "fault of its own" in reply["error"] and statuses(reply) == ["completed"]
+    assert talk.chats.read("job").entries[-1].details["error"] == reply["error"]
+
+
 def test_the_memory_is_written_and_read(talk):
     reply = talk("I prefer SI units. The client is Mill School.", writes("Noted."))
     assert len(reply["remembered"]) == 2 and len(talk.memory.history("job")) == 2
@@ -220,5 +245,5 @@ def test_a_summary_takes_the_place_of_older_turns_and_loses_no_message(talk):
     assert not talk.chats.set_summary(stale, "A second worker's.", 6)
     talk("Next", call("measure"), writes("x"), writes(draft_of))
     system, *sent = (one["content"] for one in talk.model.requests[-3].body["messages"])
-    assert "They asked twice." in system and len(talk.chats.read("job").entries) == 11
-    assert sent == ["Question 2", "Answer 2", "Question 3", "Answer 3", "Sent meanwhile", "Next"]
+    assert "They asked twice." in system and len(talk.chats.read("job").entries) == 12
+    assert sent[::2] == ["Question 2", "Question 3", "Sent meanwhile", "Next"]
