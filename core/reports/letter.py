@@ -115,8 +115,8 @@ def _closing(review: Review, firm: Firm) -> Iterator[b.Block]:
         f"{one_line(signed.by)}, {signed.at[:10]}" if signed else f"{_BLANK}   Date: {_BLANK[:14]}"
     )
     # One paragraph, so that nobody signs on a page that lacks the wording.
-    signature = [b.Span("\n\nReviewed by: ", bold=True), name, f"\n{firm.name}" * bool(firm.name)]
-    yield b.Paragraph([b.Span(firm.wording, italic=True), *signature], unbroken=True)
+    opening = b.Span(firm.wording, italic=True), b.Span("\n\nReviewed by: ", bold=True)
+    yield b.Paragraph([*opening, name, f"\n{firm.name}" * bool(firm.name)], unbroken=True)
 
 
 def _rfis(review: Review, comments: Sequence[Comment]) -> Iterator[b.Block]:
