@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from core.review.demands import Ask, Sides
+from core.review.duty_points import duty_pressures
 from core.review.features import core_of, head_and_tail, shorten, titled
 from core.review.figures import is_implied
 from core.review.labels import SIDE_WORDS, Path, Vocabulary, with_facet
@@ -33,6 +34,7 @@ def measures_asked(text: str, path: Path, vocabulary: Vocabulary) -> list[Measur
         measures = sentence_measures((*path, "Warranty"), text, vocabulary)
         if all(measure.key != "warranty" for measure in measures):
             measures = sentence_measures(path, f"Warranty: {period[0]}", vocabulary)
+    measures += duty_pressures(measures, text, vocabulary)
     return [_as_rating(measure, text, vocabulary) for measure in measures]
 
 

@@ -18,6 +18,7 @@ Path = tuple[str, ...]
 # How much a word counts towards an attribute: in the nearest part of the path, one up, further.
 _NEARNESS = (1.0, 0.6, 0.45)
 _UNIT_HINT, _UNIT_ALONE, _FAMILY, _FAR_AT_MOST = 0.5, 0.3, 0.2, 0.9
+_SHORTEST_SENTENCE = 12
 _NAMING_HINTS = ("_fault", "_bhp")
 SIDE_WORDS = frozenset({"side1", "side2", "side3"})
 """They stand for the sides of "14 x 13" where no label names them."""
@@ -97,6 +98,10 @@ class Vocabulary:
             (re.compile(label, re.I), re.compile(pattern, re.I), plain)
             for label, pattern, plain in self.language.source["cell_rewrites"]
         ]
+        self._sentence_rewrites = [
+            (re.compile(pattern, re.I), plain)
+            for pattern, plain in self.language.source["sentence_rewrites"]
+        ]
         self.meaning = lru_cache(maxsize=None)(self._meaning)
         self._segment = lru_cache(maxsize=None)(segments.read)
 
@@ -108,6 +113,15 @@ class Vocabulary:
         for label, pattern, plain in self._cell_rewrites:
             if pattern.search(text) and label.search(" ".join(path[-2:])):
                 text = pattern.sub(plain, text).strip()
+        return text
+
+    def plain_sentence(self, text: str) -> str:
+        """What a submittal states now, with each figure beside its own name."""
+        if len(text) < _SHORTEST_SENTENCE:
+            return text
+        text = self.language.superseded.sub(" ", text)
+        for pattern, plain in self._sentence_rewrites:
+            text = pattern.sub(plain, text)
         return text
 
     def usual_conditions(self, key: str | None) -> Iterable[Quantity]:
@@ -255,6 +269,12 @@ class Vocabulary:
             return (*path[:-1], SIDES.get(letter, f"dimension{letter}"))
         return (*path[:-1], "phase" if letter in "øφ" else f"({letter.upper()})")
 
+    def _spell_direction(self, path: Path) -> Path:
+        """Under "MBH", a column "IN" is the input and not a figure in inches."""
+        word = path[-1].strip(" .").lower() if len(path) > 1 else ""
+        unit = self._segment(path[-2]).unit if word in ("in", "out") else None
+        return (*path[:-1], f"{word}put") if unit and "_thermal" in unit.hints else path
+
     def _spell_condition(self, path: Path) -> Path:
         """A column "0.25" under "Static pressure (in. w.g.)" holds figures at that pressure."""
         for index, (heading, number) in enumerate(pairwise(path)):
@@ -269,7 +289,7 @@ class Vocabulary:
 
     def _meaning(self, path: Path, unit: Unit | None = None) -> Meaning:
         """Read a label, given the unit that is printed with the value, if any."""
-        path = self._spell_condition(self._spell_letter(path))
+        path = self._spell_condition(self._spell_direction(self._spell_letter(path)))
         segments = [self._segment(text) for text in reversed(path)]
         unit = unit or self._label_unit(segments)
         if unit and unit.name in self.family.units:

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
-from core.review.labels import Meaning, Path, Vocabulary
-from core.review.lexicon import fold
+from core.review.labels import Meaning, Path, Vocabulary, with_facet
+from core.review.lexicon import alternatives, fold
 from core.review.quantities import Limit, Quantity, to_number
-from core.review.supply import read_supply
+from core.review.supply import SupplyPart, read_supply
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,18 +55,30 @@ def labelled(path: Path, quantity: Quantity, vocabulary: Vocabulary) -> Measure:
     return Measure(meaning, replace(quantity, unit=meaning.unit), value, name)
 
 
+def _windings(parts: list[SupplyPart], vocabulary: Vocabulary) -> dict[SupplyPart, str]:
+    """Of a transformer's "480-208Y/120", the first is the primary."""
+    voltages = [part for part in parts if part.attribute == "voltage"]
+    is_stepped = vocabulary.family.key in alternatives(vocabulary.language.source["two_voltages"])
+    is_pair = is_stepped and [len(part.numbers) for part in voltages] == [1, 2]
+    return dict(zip(voltages, ("primary", "secondary"), strict=True)) if is_pair else {}
+
+
 def take_supply(
     path: Path, text: str, expected: bool, vocabulary: Vocabulary
 ) -> tuple[list[Measure], str]:
     """The parts of an electrical supply, and the text with them blanked out."""
     measures = []
-    for part in read_supply(text, expected):
+    parts = read_supply(text, expected)
+    windings = _windings(parts, vocabulary)
+    for part in parts:
         attribute = vocabulary.attributes[part.attribute]
         special = vocabulary.meaning(path, attribute.unit).attribute
         if special and part.attribute == "voltage" and special.general:
             attribute = special  # a starting battery's volts, or a surge rating
         meaning = vocabulary.meaning((*path, part.attribute), attribute.unit)
         meaning = replace(meaning, attribute=attribute, unit=attribute.unit, conditions=())
+        if part in windings:
+            meaning = with_facet(meaning, "winding", windings[part])
         quantity = Quantity(
             min(part.numbers), max(part.numbers), attribute.unit, part.text, part.start, part.end
         )

@@ -111,7 +111,7 @@ class _Sentence:
     def _measure(self, index: int, is_first: bool) -> Measure | None:
         quantity, (begin, finish) = self._quantities[index], self._own_span(index)
         before, after = self._masked[begin : quantity.start], self._words[quantity.end : finish]
-        labels = (*self._path, self._subject, *self._earlier_phrase(self._around(quantity)[0]))
+        labels = (*self._path, self._subject, *self._earlier_phrase(quantity))
         own = re.split(r"(?i)\s(?:at|when|where|if|unless|corrected|which|that)\b", after)[0]
         read = self._with_unit if quantity.unit else self._bare
         if (measure := read(labels, before, quantity, own)) is None:
@@ -133,9 +133,9 @@ class _Sentence:
         limits = (limit_in(place, self._vocabulary) for place in places if place)
         return quantity.bound or next(filter(None, limits), None)
 
-    def _earlier_phrase(self, start: int) -> list[str]:
+    def _earlier_phrase(self, quantity: Quantity) -> list[str]:
         """In "curb, galvanized, 18 in. tall" an earlier phrase says what the number is of."""
-        vocabulary, earlier = self._vocabulary, []
+        vocabulary, earlier, start = self._vocabulary, [], self._around(quantity)[0]
         if re.match(r"(?i)\W*(?:\w+ )?tested\b", self._masked[start:]):
             return []  # It is said of the whole, not of the last thing in the list.
         while self._masked[:start].rstrip().endswith((",", "(")):
@@ -144,8 +144,17 @@ class _Sentence:
             if self._words[begin:start] == self._masked[begin:start]:
                 earlier.append(self._words[begin : start - 1])
             start = begin
+        if quantity.dimension == "flow":
+            earlier = [text for text in earlier if not self._is_kind(text)]
         with_part = [text for text in earlier if vocabulary.parts_in(vocabulary.content(text))]
         return [text for text in (with_part or earlier)[:1] if text]
+
+    def _is_kind(self, phrase: str) -> bool:
+        """In "fan, direct drive, 900 cfm" the drive is one more property, and has no airflow."""
+        terms = self._vocabulary.lexicon.terms(phrase)
+        choices = self._vocabulary.choices_starting(terms)
+        spans = (span for choice in choices for span in choice.options.spans(terms))
+        return any((start, end) == (0, len(terms)) for start, end, _ in spans)
 
     def _bare(self, path: Path, before: str, quantity: Quantity, after: str) -> Measure | None:
         """A bare number means something only beside a name: "3.1 energy factor", "six rows"."""

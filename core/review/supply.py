@@ -6,7 +6,7 @@ from dataclasses import dataclass
 _VOLTS = r"(?:1[0-2]\d|2[0-7]\d|3[48]\d|4[0-8]\d|5[57]\d|600|2400|4,?160|12,?470|13,?[28]00|24|12)"
 _VOLTAGES = re.compile(
     rf"(?<![\d.,a-xz])(?:(?<![a-z]-)|(?<=[a-z]{{5}}-)|(?<=ph-)|(?<=hz-))"
-    rf"{_VOLTS}(?:(?: ?v)? ?y? ?(?:[/-]|to|or|~) ?{_VOLTS})*(?![\d.,]?\d)"
+    rf"{_VOLTS}(?:(?: ?v)? ?y? ?(?:/|(?:-|to)(?! ?\d+y/)|or|~) ?{_VOLTS})*(?![\d.,]?\d)"
     r"(?P<unit>y?[ -]?(?:volts?|vac|v)\b)?",
     re.I,
 )
@@ -17,6 +17,8 @@ _PHASE = re.compile(
 )
 _FREQUENCY = re.compile(r"(?<![\d.])((?:50 ?[/-] ?)?[56]0) ?(?:hz|hertz|cycles?)\b", re.I)
 _BARE = re.compile(r"(?<![\d.])(?:1|3|50 ?[/-] ?60|50|60)(?![\d.]| ?(?:w|wire|a|hp)\b)", re.I)
+_FRACTION = re.compile(r'(?<![\d/])(?:\d[ -])?\d/\d\d? ?(?:hp\b|in\b|")', re.I)
+_STEPPED = re.compile(rf"\b{_VOLTS} ?(?:-|to) ?{_VOLTS}y/", re.I)
 _PACKED = re.compile(rf"\b{_VOLTS}v?[/-](?:[13][/-][56]0|[56]0[/-][13])\b|\b[13]/60/{_VOLTS}", re.I)
 
 
@@ -41,7 +43,7 @@ def read_supply(text: str, expected: bool) -> list[SupplyPart]:
     Bare numbers count only where a label leads us to expect a supply, or the packing is
     unmistakable; they are told apart by value, so their order does not matter.
     """
-    expected = expected or bool(_PACKED.search(text))
+    expected = expected or bool(_PACKED.search(text) or _STEPPED.search(text))
     parts = [
         _part("voltage", match)
         for match in _VOLTAGES.finditer(text)
@@ -55,7 +57,10 @@ def read_supply(text: str, expected: bool) -> list[SupplyPart]:
     if parts:
         parts += [_part("frequency", match) for match in _FREQUENCY.finditer(text)]
     if expected and parts:
-        for match in _BARE.finditer(text):
+        # The 3 of "3/4 hp, 115/1/60" is no phase, and the number nearest the volts is likeliest.
+        bare = _BARE.finditer(_FRACTION.sub(lambda found: " " * len(found[0]), text))
+        first = parts[0]
+        for match in sorted(bare, key=lambda m: max(m.start() - first.end, first.start - m.end())):
             attribute = "phase" if len(match[0]) == 1 else "frequency"
             taken = any(p.attribute == attribute or p.start <= match.start() < p.end for p in parts)
             if not taken:

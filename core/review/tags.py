@@ -11,6 +11,9 @@ _TAG = (
 )
 _ONE_TAG = re.compile(rf"(?:\d{{1,2}}-)?{_TAG}", re.I)
 _HYPHENATED = re.compile(r"(?<![\w-])[A-Z]{1,6}-\d{1,3}[A-Z]?(?:[-.]\d{1,3}[A-Z]?)*(?![\w-])", re.I)
+_CODE = re.compile(
+    r"(?<![\w/.-])([A-Z\d]*[A-Z][A-Z\d]*(?:-[A-Z\d]+)*)(?: \d{1,2}[A-Z]?)?(?![\w/-])"
+)
 _LIST_ITEM = re.compile(r"\s*(?:,|&|/|;|\band\b|\+)\s*", re.I)
 _THROUGH = re.compile(r"\s*(?:\bthru\b|\bthrough\b|\bto\b|~|\.\.+| - )\s*", re.I)
 _DASHED_RANGE = re.compile(r"\b([A-Z]{1,6}-)(\d+)-\1(?=\d)", re.I)
@@ -90,6 +93,13 @@ def tags_in(text: str) -> list[str]:
     for run in re.finditer(_HYPHENATED.pattern + more, text, re.I):
         tags += expand_tags(run[0]) or _HYPHENATED.findall(run[0])
     return tags
+
+
+def scheduled_in(text: str, scheduled: frozenset[str]) -> list[str]:
+    """Tags such as ATS-LS, H1A or CHWP 2, which only the schedule can tell from other words."""
+    spellings = ((found[0], found[1]) for found in _CODE.finditer(fold(text)))
+    known = ([one for one in both if tag_key(one) in scheduled] for both in spellings)
+    return [both[0] for both in known if both and len(both[0]) > 2]
 
 
 def looks_like_model(text: str) -> bool:

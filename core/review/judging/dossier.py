@@ -8,6 +8,7 @@ from functools import cached_property
 from core.review.catalogue import Choice
 from core.review.cells import cell_measures
 from core.review.circuits import are_swapped, swapped
+from core.review.duty_points import duty_pressures
 from core.review.figures import take_figures
 from core.review.labels import Path, Vocabulary
 from core.review.lexicon import Terms
@@ -37,6 +38,8 @@ class Reading:
     named: tuple[tuple[Mention, bool], ...] = ()
     """Each with whether it is affirmed."""
     standards: tuple[Standard, ...] = ()
+    duty: tuple[Measure, ...] = ()
+    """The pressure at which it gives a flow."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +71,8 @@ class Readings:
     def _read(self, statement: Statement) -> Reading:
         vocabulary, path, text = self.vocabulary, statement.path, statement.text
         read = sentence_measures if statement.in_prose else cell_measures
-        measures = () if path in (("Model",), ("Tag",)) else tuple(read(path, text, vocabulary))
+        now = vocabulary.plain_sentence(text)
+        measures = () if path in (("Model",), ("Tag",)) else tuple(read(path, now, vocabulary))
         measures += () if statement.in_prose else tuple(take_figures(path, text, vocabulary)[0])
         label = vocabulary.content(path[-1]) if path and not statement.in_prose else ()
         context = frozenset(term for part in path[-2:] for term in vocabulary.content(part))
@@ -96,7 +100,10 @@ class Readings:
                 named += [(mention, affirmed) for mention in found]
         labelled = f"{path[-1]} {text}" if label and len(path[-1]) < 30 else text
         standards = find_standards(labelled, vocabulary.language)
-        return Reading(measures, tuple(terms), frozenset(denied), context, tuple(named), standards)
+        duty = tuple(duty_pressures(measures, now, vocabulary))
+        return Reading(
+            measures, tuple(terms), frozenset(denied), context, tuple(named), standards, duty
+        )
 
 
 class Dossier:
@@ -118,7 +125,9 @@ class Dossier:
             if statement.supply == "incidental":
                 continue
             reading = readings.of(statement)
-            for measure in reading.measures:
+            # A catalogue's "110 cfm at 0.1 in." is a rating point, and not this unit's duty.
+            is_own = (statement.tags or statement.page_tags) and not statement.tabulated
+            for measure in (*reading.measures, *(reading.duty if is_own else ())):
                 fact = Fact(swapped(measure) if turned else measure, statement)
                 self.facts.setdefault(measure.key, []).append(fact)
                 self._by_dimension.setdefault(measure.quantity.dimension, []).append(fact)

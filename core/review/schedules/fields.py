@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from core.review.cells import cell_measures
 from core.review.demands import Ask, Basis, Feature, Requirement, Settled, Sides
+from core.review.duty_points import duty_pressures
 from core.review.grammar import picks, read_sentence, shorten
 from core.review.labels import SIDE_WORDS, Path, Vocabulary
 from core.review.measures import Measure
@@ -52,6 +53,7 @@ def _asks(path: Path, text: str, vocabulary: Vocabulary) -> list[Ask]:
         return read_sentence(text, path, vocabulary)
     # "NEMA" over "12", or "Port" over "Full", names an option only when the two are read together.
     measures = cell_measures(path, text, vocabulary)
+    measures = [*measures, *duty_pressures(measures, text, vocabulary)]
     is_amount = any(m.key and not m.quantity.text[-1].isalnum() for m in measures)
     readings = (text,) if is_amount else (text, f"{leaf} {text}", f"{text} {leaf}")
     own = set(vocabulary.lexicon.terms(text))

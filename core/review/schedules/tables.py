@@ -26,6 +26,7 @@ from core.review.tags import expand_tags, tag_key
 
 SCHEDULE = re.compile(r"\bschedules?\b", re.I)
 _LETTER_TAG = re.compile(r"[A-Z]{1,3}\d{0,3}[A-Z]{0,2}|\d{1,4}[A-Z]?|[A-Z]+-[A-Z0-9]+", re.I)
+_SUMMARY = re.compile(r"TOTAL|TOT|SUM|AVG|MIN|MAX|ALL|SPARE|SPACE|UNITS?")
 _HEADER_DEPTH = 8
 _WEAK, _STRONG = 1, 3
 _TITLE_REACH = 70
@@ -194,10 +195,25 @@ def _column_as_key(rows: Sequence[Row], column: int, language: Language) -> _Key
         return None
     if sum(any(map(str.isdigit, found[0])) for found in tags.values()) > len(tags) / 2:
         # Among numbered tags, a word above the first is still a heading, and one below a total.
+        words = {i for i, found in tags.items() if len(found[0]) > 2 and found[0].isalpha()}
+        usual = min(_figures_in(rows[i], column) for i in tags.keys() - words)
         tags = {
-            i: found for i, found in tags.items() if len(found[0]) <= 2 or not found[0].isalpha()
+            i: found
+            for i, found in tags.items()
+            if i not in words
+            or (_is_acronym(found[0]) and _figures_in(rows[i], column) >= usual > 1)
         }
     return _Key(weight + 4 * share - column / 100, column, tags)
+
+
+def _is_acronym(word: str) -> bool:
+    """As the MDP among panels H1 and L1."""
+    return word.isupper() and not _SUMMARY.fullmatch(word)
+
+
+def _figures_in(row: Row, beside: int) -> int:
+    cells = filled(cell for column, cell in enumerate(row) if column != beside)
+    return sum(any(map(str.isdigit, text_of(cell))) for cell in cells)
 
 
 def _tag_heading(cells: Row, language: Language) -> tuple[int, int] | None:
@@ -233,7 +249,8 @@ def _tags_under(
             sure += 1 if weight or "-" in text else 0.5
         elif weight and _LETTER_TAG.fullmatch(text) and (weight == _STRONG or not is_numeric(text)):
             tags[index] = [text]
-            sure += 0.7 if len(text) <= 2 and not text.isdigit() else 0.3
+            is_short = len(text) <= 2 and not text.isdigit()
+            sure += 0.7 if is_short or re.fullmatch(r"[A-Z]{1,4}-[A-Z]+", text) else 0.3
         elif tags or weight:
             others += not language.blank.search(text)
     return tags, sure / (len(tags) + others or 1)

@@ -328,6 +328,7 @@ class Anatomy:
             if looks_like_model(t)
             and not self._is_amount(t)
             and not language.numbered_part.search(t)
+            and not (" " in t and tag_key(t.split()[0]) in self._scheduled)
         ]
         if (
             not texts

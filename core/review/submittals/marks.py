@@ -7,7 +7,7 @@ from dataclasses import replace
 from core.documents.model import Box, Cell, Mark, Page
 from core.review.lexicon import fold
 from core.review.submittals.statements import MODEL, Statement
-from core.review.tags import expand_tags, tag_key, tags_in
+from core.review.tags import expand_tags, scheduled_in, tag_key, tags_in
 
 _ARROW_REACH = 40
 _NOTE_REACH = 45
@@ -100,7 +100,9 @@ def note_tags(text: str, scheduled: frozenset[str]) -> list[str]:
     """The scheduled tags that a note names, also as "TYPE A"."""
     bare = re.sub(r"(?i)^(?:fixture |unit )?(?:type|tag|mark)s?\W+", "", text.strip())
     tags = tags_in(text) or expand_tags(bare) or [bare]
-    return tags if any(tag_key(tag) in scheduled for tag in tags) else []
+    if any(tag_key(tag) in scheduled for tag in tags):
+        return tags
+    return scheduled_in(text, scheduled)
 
 
 def _points_at(mark: Mark, lane: list[Statement]) -> bool:

@@ -11,10 +11,11 @@ from core.review.lexicon import fold
 from core.review.submittals.anatomy import Anatomy
 from core.review.submittals.marks import apply_marks, note_tags
 from core.review.submittals.ordering import bind_footnotes
+from core.review.submittals.owners import discount_echoes, with_owners
 from core.review.submittals.passages import PassageReader, body_size
 from core.review.submittals.statements import MODEL, TICKS, Statement, supply_of
 from core.review.submittals.tables import TableReader
-from core.review.tags import expand_tags, looks_like_model, tag_key, tags_in
+from core.review.tags import expand_tags, looks_like_model, scheduled_in, tag_key, tags_in
 
 _NAMES_MODEL = re.compile(
     r"(?i)\b(?:model(?: no\.?| number| #)?|catalog (?:no\.?|number|#))"
@@ -78,9 +79,11 @@ class _SheetReader:
         bind_footnotes(statements)
         headline = _headline(page)
         self._discount(statements, page, headline)
+        discount_echoes(statements, self._language)
         starts = self._tag_runs(statements, page, headline, used)
         cuts = [0, *(index for index, _ in starts[1:]), len(statements)]
         parts = [statements[start:end] for start, end in pairwise(cuts)]
+        parts = [with_owners(part, self._scheduled, self._language) for part in parts]
         for (_, tags), part in zip(starts, parts, strict=True):
             if tags and not any(statement.models for statement in part):
                 self._take_as_ordered(part, headline)
@@ -211,9 +214,12 @@ class _SheetReader:
             not statement.path or not statement.place.box or statement.place.quote in headline
         )
         named = headed or self._language.weak_tag_heading.search(label)
+        holds_tag = tags_in(text) or scheduled_in(text, self._scheduled)
         if not named and not (
-            prominent and len(text) < 70 and (tags_in(text) or (len(text) > 1 and not label))
+            prominent and len(text) < 70 and (holds_tag or (len(text) > 1 and not label))
         ):
+            return []
+        if not named and self._language.neighbour.search(f"{label} {text}"):
             return []
         found = note_tags(text, self._scheduled)
         if not found and headed and not re.search(r"(?i)code|ref|label|^id", label):

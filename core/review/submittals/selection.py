@@ -128,8 +128,8 @@ class Submittal:
         declared = [
             s
             for sheet in self.sheets
-            if sheet.tags and selection.among(sheet.tags)
             for s in sheet.models
+            if selection.among(s.tags or sheet.tags)
         ]
         marked = [
             s
@@ -157,6 +157,7 @@ class Submittal:
 
     def _declared_for_all(self) -> list[Statement]:
         declared = [s for sheet in self.sheets if not sheet.tags for s in sheet.models]
+        declared = [s for s in declared if not s.tags]
         if len(self.catalogue) <= 1:
             return declared
         # A catalogue names its models in passing; a form's field or a heading chooses one.
