@@ -21,6 +21,7 @@ MATERIAL_CHARACTERS = 40_000
 SHORTEST_CODE = 6
 """Lines. A shorter block stays in the reply alone, unless it is given a file's name."""
 MOST_PARTS = 12
+PASTED_CHARACTERS = 40
 
 _SUFFIXES = {"python": "py", "javascript": "js", "markdown": "md", "powershell": "ps1"}
 _SUFFIXES |= {"bash": "sh", "shell": "sh", "text": "txt", "": "txt"}
@@ -49,6 +50,8 @@ class Facade(Agent):
                     usage = with_usage(usage, said)
                     if said.finish == "length" or not said.text:
                         raise ModelError("Its reply was cut off.")
+                    if reply and any(_is_pasted(text, said.text, reply) for _, text in outputs):
+                        raise ModelError("The model repeated a tool's raw output.")
                     reply = said.text
             except ModelError as error:
                 notices.append(f"The reply could not be tidied. {error}")
@@ -103,6 +106,12 @@ class Facade(Agent):
                 pointer = f"`{version.name}` is on the canvas."
                 lines[first:last] = [pointer, *[None] * (last - first - 1)]
         return "\n".join(line for line in lines if line is not None)
+
+
+def _is_pasted(output: str, rewritten: str, draft: str) -> bool:
+    """Whether the rewrite shows JSON that the draft had put into words."""
+    opening = output[:PASTED_CHARACTERS]
+    return output.startswith('{"') and opening in rewritten and opening not in draft
 
 
 def _outputs(state: State) -> list[tuple[str, str]]:

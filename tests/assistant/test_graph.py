@@ -87,6 +87,12 @@ def test_the_facade_may_be_another_model_and_its_failure_leaves_the_draft(talk):
     assert reply["response"] == "The draft." and "could not be tidied" in reply["notices"][0]
 
 
+def test_a_facade_that_pastes_raw_output_leaves_the_draft(talk):
+    pasted = writes('<tool_response>{"airflow": "4,000 CFM"}</tool_response>')
+    reply = talk("Measure", call("measure"), writes("It is 4,000 CFM."), pasted)
+    assert reply["response"] == "It is 4,000 CFM." and "raw output" in reply["notices"][0]
+
+
 def test_named_blocks_get_versions_and_a_page_leaves_the_reply(talk):
     for word in ("one", "two"):
         reply = talk("Draw", writes(f"See:\n```html my page.html\n<b>{word}</b>\n```\n```\nx\n```"))
