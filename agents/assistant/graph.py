@@ -29,6 +29,7 @@ from utils.logs import describe_error, redact, seconds_since
 RESULT_CHARACTERS = 24_000
 """Of one tool's result, for the model."""
 SHOWN_CHARACTERS = 3000
+SAME_TRIES = 3
 DECLINED = "The user did not allow this call. Do not try it, or another way to do it, again."
 
 
@@ -103,6 +104,10 @@ class Assistant(Agent):
             return self._spend(state, "steps")
         arguments = _parsed(call["arguments"])
         step = {"id": call["id"], "tool": call["name"], "arguments": arguments or {}}
+        if _is_stuck(step, state["steps"]):
+            told = _cut(state["steps"][-1]["result"], 300)
+            error = f"The model kept making a call that fails. The tool said: {told}"
+            return {"status": "failed", "error": error}
         if (risk := self._risk(step, state["request"])) and state["approved"] is None:
             text = f"The tool {call['name']} {risk}. Allow it?"
             return {"status": "needs_input", "question": step | {"id": new_id(), "text": text}}
@@ -161,6 +166,12 @@ class Assistant(Agent):
             f"Say “go on”, or raise SPECDESK_ASSISTANT_{budget.upper()}."
         )
         return {"status": "completed", "notices": [*state["notices"], notice]}
+
+
+def _is_stuck(step: Json, before: list[Json]) -> bool:
+    """A few tries may outlast a passing fault. More would only use up the budget."""
+    latest = [(one["tool"], one["arguments"], one["status"]) for one in before[-SAME_TRIES:]]
+    return latest == [(step["tool"], step["arguments"], "failed")] * SAME_TRIES
 
 
 def _next(state: State) -> str:

@@ -152,6 +152,12 @@ def test_only_the_users_own_words_are_remembered_unasked(talk):
     assert talk("Read the letter", own)["status"] == "needs_input"
 
 
+def test_a_call_that_keeps_failing_ends_the_request(talk):
+    reply = talk("Go", *[call("nothing")] * 4)
+    assert statuses(reply) == ["failed"] * 3 and "There is no tool" in reply["error"]
+    assert talk("Go on", writes("Sorry."))["response"] == "Sorry."
+
+
 def test_steps_have_a_budget(talk):
     reply = talk("Go", *[call("measure")] * 3, writes("Two were done."), steps=2)
     assert len(talk.called) == 2 and "budget of 2 steps" in reply["notices"][0]

@@ -55,6 +55,12 @@ def test_finding_checking_and_plotting_is_one_streamed_request(model, person):
     assert ("1440", "1399") in [(row["Scheduled"], row["Submitted"]) for row in rows]
 
 
+def test_a_search_is_not_spoiled_by_a_word_given_for_a_path(person):
+    someone = person()
+    assert use(someone, "find_files", query="boiler", companions_of="submittal").is_success
+    assert "full path" in use(someone, "find_files", companions_of="submittal").text
+
+
 def test_research_is_a_tool_that_stays_off_the_web_unless_allowed(model, person):
     question = "What turndown do our boilers need?"
     model.script(call("research_question", question=question, sources=["arxiv"]), *answers("No."))
