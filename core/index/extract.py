@@ -90,9 +90,13 @@ def extract(
 def with_reading(known: Extract, catalogue: "Catalogue") -> Extract:
     """Add what the Receptionist takes the text for."""
     from core.review.triage import Upload, read_upload
+    from core.workbench.addenda.naming import instructs, title_of
 
+    texts = known.text.split(PAGE_BREAK)
     # Under no name, so that the reading holds for every copy, and a misleading name cannot sway it.
-    reading = read_upload(Upload("", known.text.split(PAGE_BREAK)), catalogue)
+    reading = read_upload(Upload("", texts), catalogue)
+    if reading.role == "submittal" and (issue := title_of(texts)) and instructs(texts[0]):
+        reading.role, reading.taken_for, reading.sure = None, f"an addendum ({issue.name})", True
     return known._replace(
         role=reading.role,
         equipment=reading.equipment,

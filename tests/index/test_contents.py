@@ -85,6 +85,13 @@ def test_edits_renames_and_deletions_reach_the_text(shelf):
     assert shelf.index.contents.tally() == {"read": 2}
 
 
+def test_an_addendum_is_not_taken_for_a_submittal(shelf):
+    shelf.put("a.txt", "ADDENDUM NO. 2\nBoilers\n1. Change B-1 output from 1,440 to 1,380 MBH.")
+    shelf.put("b.txt", "Boiler data sheet\nOutput: 1,380 MBH")
+    shelf.scan(contents=True)
+    assert shelf.names("role:submittal") == ["b.txt"]
+
+
 def test_names_answer_while_the_text_is_still_to_come(shelf):
     shelf.put("a.txt", "boiler")
     shelf.scan()
