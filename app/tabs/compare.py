@@ -67,7 +67,7 @@ class CompareTab:
         self.tray = gr.State(Tray())
         self.drop = gr.File(file_count="multiple", show_label=False, height=132, elem_id="drop")
         self.files = panel(self._list_files(Tray()), "files", script="files.js")
-        with gr.Accordion("Choose the model (optional)", open=False, elem_id="selection"):
+        with gr.Accordion("Equipment model (optional)", open=False, elem_id="selection"):
             self.select = gr.Textbox(
                 label="Submitted model",
                 info="For a catalogue that marks none. One to a line: MODEL, or TAG=MODEL.",
