@@ -15,7 +15,7 @@ from app.desk import Desk
 from app.tabs.assistant_canvas import canvas
 from app.tabs.assistant_markdown import markdown_html
 from app.tabs.assistant_tools import ToolsPane
-from app.tabs.opener import Updates
+from app.tabs.opener import Updates, nothing_more
 from app.web import alert, panel, render
 from core.documents.source import load
 from services.store.chats import Chats
@@ -151,6 +151,7 @@ class AssistantTab:
             if updates:
                 yield updates
             time.sleep(REFRESH_SECONDS)
+        yield nothing_more(self._problem)
 
     def _whole(self, window: Window, turn: Turn | None) -> Updates:
         transcript = self._chats().read(window.session)

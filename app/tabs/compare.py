@@ -15,7 +15,7 @@ from app.desk import Desk
 from app.jobs.project import current_project, open_entry
 from app.jobs.reviews import recent_reviews, same_review
 from app.tabs.compare_tray import Entry, Tray
-from app.tabs.opener import Opener, Updates
+from app.tabs.opener import Opener, Updates, nothing_more
 from app.web import alert, panel, render
 from core.reports.table import COLUMNS
 from core.reports.wording import ROLES
@@ -177,6 +177,8 @@ class CompareTab:
             return
         if tray.showing is showing:
             yield from self._follow(tray, job)
+        else:
+            yield nothing_more(self.opener.address)
 
     def _submit(self, tray: Tray, entries: list[Entry], select: list[str]) -> Job:
         user_id = current_user().id
@@ -233,6 +235,7 @@ class CompareTab:
         try:
             for job in states:
                 if tray.showing is not showing:
+                    yield nothing_more(self.opener.address)
                     return
                 if not job.ended:
                     stages += [job.current_step] * (job.current_step not in stages[-1:])

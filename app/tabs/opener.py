@@ -16,6 +16,12 @@ Updates = dict[Any, Any]
 """New values, by component."""
 
 
+def nothing_more(output: Any) -> Updates:
+    """The last word of a handler that gives way to another. As a handler ends, Gradio sends what it
+    last yielded once more, which would draw an old state over the new one."""
+    return {output: gr.skip()}
+
+
 class Opener:
     def __init__(self, desk: Desk, page: gr.Blocks) -> None:
         self._desk = desk

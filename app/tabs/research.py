@@ -11,7 +11,7 @@ from agents.research import document
 from agents.research.model import PASS_MARK, SOURCES, Report
 from app.access.current import current_user
 from app.desk import Desk
-from app.tabs.opener import Opener, Updates
+from app.tabs.opener import Opener, Updates, nothing_more
 from app.web import alert, panel, render
 from core.word.inline import web_address
 from services.store.job import Job
@@ -134,6 +134,7 @@ class ResearchTab:
         try:
             for now in self._desk.jobs.follow(current_user().id, job.id):
                 if window.turn != turn:
+                    yield nothing_more(self._opener.address)
                     return
                 yield self._ended(window, now) if now.ended else self._waiting(window, now)
         except SpecdeskError as error:

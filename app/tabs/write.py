@@ -12,7 +12,7 @@ from agents.authoring.model import PASS_MARK
 from app.access.current import current_user
 from app.desk import Desk
 from app.library import open_library
-from app.tabs.opener import Opener, Updates
+from app.tabs.opener import Opener, Updates, nothing_more
 from app.tabs.write_library import LibraryPane
 from app.tabs.write_memory import MemoryPane
 from app.tabs.write_preview import preview
@@ -212,6 +212,7 @@ class WriteTab:
         try:
             for job in self._desk.jobs.follow(current_user().id, job_id):
                 if window.showing is not showing:
+                    yield nothing_more(self._status)
                     return
                 yield self._conclude(job) if job.ended else self._under_way(job)
         except SpecdeskError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.authoring.team import Team
+from tests.authoring.team import USUAL, Team
 from tests.hosting import Server
 from tests.model_server import ModelServer
 from tests.word.papers import find, lines, made
@@ -18,8 +18,15 @@ HOSTILE = "<img src=x onerror=alert(1)>"
 def desk_url(tmp_path_factory):
     home = tmp_path_factory.mktemp("writing")
     model = ModelServer(home)
+
+    def outline(request):
+        if "A patient memo" in request.material:
+            model.stopping.wait()
+        return USUAL["outline"]
+
     Team(
         model,
+        outline=outline,
         questions={"questions": ["Which fuel?"]},
         section=lambda request: (
             f"It burns {'oil' if 'Oil.' in request.material else 'gas'} {HOSTILE}."
@@ -84,3 +91,16 @@ def test_markdown_is_rendered_and_anothers_document_is_edited_and_restored(page,
     page.get_by_role("button", name="Undo replace text").click()
     expect(paper).to_have_text("Pumps by Acme.")
     assert downloaded(page, "Download") == ("Spec #1.docx", original)
+
+
+@pytest.mark.slow
+def test_a_cancelled_document_stays_cancelled_on_the_page(page):
+    page.get_by_role("tab", name="Write").click()
+    page.get_by_label("What should be written?").fill("A patient memo on the boiler.")
+    page.get_by_label("Ask me when unsure").uncheck()
+    page.locator("#write-start").click()
+    expect(page.locator("#write-status [data-status=running]")).to_contain_text("Outline")
+    page.locator("#write-cancel").click()
+    expect(page.locator("#write-status")).to_have_text("Cancelled.")
+    page.wait_for_timeout(2000)  # The handler that followed the job ends a moment later.
+    assert page.locator("#write-start").is_enabled()
