@@ -46,7 +46,8 @@ def accept(submission: Submission) -> str:
             "A project needs submittals, and the drawing set or the manual.",
             "Give those two the roles schedule and spec. A file with no role is a submittal.",
         )
-    return submission.request or f"Register of {roles.count('submittal')} submittals"
+    count = roles.count("submittal")
+    return submission.request or f"Register of {count} submittal{'s' * (count > 1)}"
 
 
 def run(job: "JobContext") -> Outcome:

@@ -56,6 +56,7 @@ def test_the_example_addendum_is_recognised_and_applied():
         if f["revisions"]
     ]
     assert [status for _, status in revised] == ["complies"] * 3 + ["not_applicable"]
+    assert not [f for f in review["findings"] if "to check" in f["attribute"]]  # its footer
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from core.review.grids import filled
 from core.review.lexicon import fold
 from core.review.places import Place, cell_place, one_line, paragraph_place, sentences
 from core.review.specs.outline import SECTION_NUMBER
+from core.review.specs.pieces import in_margin
 from core.review.tags import tags_in
 
 VERB = (
@@ -133,7 +134,10 @@ def _unquoted(text: str) -> str:
 def _pieces(file: str, page: Page) -> Iterator[tuple[str, Place]]:
     for block in page.blocks():
         if isinstance(block, Paragraph):
-            yield block.text, paragraph_place(file, page, block)
+            # A footer is no instruction, but the last line of a full page may be one.
+            is_footer = block.box and block.box.y0 > page.height / 2 and in_margin(block.box, page)
+            if not is_footer or _SAYS_SO.search(block.text) or tags_in(block.text):
+                yield block.text, paragraph_place(file, page, block)
         elif changes := list(changes_in(file, page, block)):
             yield from changes
         else:
