@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from core.review.demands import Feature, Pick, Requirement
-from core.review.judging.dossier import FLOWS, Dossier
+from core.review.judging.dossier import FLOWS, Dossier, Fact
 from core.review.judging.fits import Fit
 from core.review.measures import Measure
 from core.review.quantities import Quantity
@@ -16,7 +16,7 @@ _RATING_POINTS = (47, 95)
 _MAINS_FREQUENCIES = (50, 60)
 # A row's first cells say which size, output or voltage it is for.
 _KEY_CELLS = 3
-_FROST = 18
+_FROST, _WARMEST_AIR = 18, 105
 
 
 @dataclass(slots=True)
@@ -133,6 +133,8 @@ def fit_conditions(required: Measure, fit: Fit, dossier: Dossier, around: Circum
             fit.score -= 1
         elif required.key == "capacity" and _is_cold(condition):
             fit.doubted(f"It is not said to be rated at {condition.text}.")
+    if water := _other_water(required, fit.fact, dossier):
+        fit.doubted(f"It is rated at {water.value}, not at the scheduled water temperature.")
     asked = {condition.dimension for condition in required.meaning.conditions}
     for condition in stated:
         if condition.dimension in asked:
@@ -153,6 +155,24 @@ def fit_conditions(required: Measure, fit: Fit, dossier: Dossier, around: Circum
     fit.score += _row_agreement(required, fit, dossier, around)
     fit.score += _flow_agreement(required, fit.fact.statement, dossier, around)
     return True
+
+
+def _other_water(required: Measure, fact: Fact, dossier: Dossier) -> Measure | None:
+    """The entering water beside a capacity, if a heading such as "140 °F EWT" asks for another."""
+    asked = [one for one in required.meaning.conditions if one.dimension == "temperature"]
+    is_hot_water = "water" in required.meaning.terms and any(
+        one.in_base()[0] > _WARMEST_AIR for one in asked
+    )
+    if required.key != "capacity" or not is_hot_water:
+        return None
+    beside = [
+        other.measure
+        for other in dossier.facts.get("entering_water", ())
+        if other.statement.path[:-1] == fact.statement.path[:-1]
+        if other.measure.meaning.facets.get("duty") == fact.measure.meaning.facets.get("duty")
+    ]
+    agrees = any(one.near(other.quantity) for one in asked for other in beside)
+    return beside[0] if beside and not agrees else None
 
 
 def _is_cold(condition: Quantity) -> bool:

@@ -129,7 +129,7 @@ def _read(rows: list[Row], table: Table, language: Language) -> ScheduleTable | 
     grid = grid_of(with_whole_tags(rows, language))
     if len(grid.rows) < 2:
         return None
-    across = transposed(grid.rows)
+    across = _with_inner_labels(transposed(grid.rows))
     down_key, across_key = _key(grid.rows, language), _key(across, language)
     found = ScheduleTable(_title(grid.titles), [], [], table)
     if across_key and (not down_key or across_key.score > down_key.score):
@@ -148,6 +148,19 @@ def _read(rows: list[Row], table: Table, language: Language) -> ScheduleTable | 
         return None
     found.footer = [cell for cell in filled(c for row in rows for c in row) if cell.row > last]
     return found
+
+
+def _with_inner_labels(columns: list[Row]) -> list[Row]:
+    """A column of labels, into which the values of rows without a group are merged."""
+    if len(columns) < 3 or columns[1][0] is not columns[2][0]:
+        return columns
+    triples = list(zip(*columns[:3], strict=True))
+    pairs = [(text_of(own), text_of(value)) for _, own, value in triples if own is not value]
+    labelled = sum(is_numeric(value) and not is_numeric(own) for own, value in pairs)
+    if labelled <= len(pairs) / 2:
+        return columns
+    labels = [group if own is value else own for group, own, value in triples]
+    return [columns[0], labels, *columns[2:]]
 
 
 def _title(banners: Sequence[Cell]) -> str:

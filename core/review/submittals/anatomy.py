@@ -69,7 +69,10 @@ class Anatomy:
             texts = list(map(text_of, cells))
             titled = index > start and is_banner(rows[index - 1])
             worded = len(texts) > 2 and not any(map(is_numeric, texts))
-            if index > start and is_banner(row) and self._is_tag_banner(texts[0]):
+            if index > start and (
+                (is_banner(row) and self._is_tag_banner(texts[0]))
+                or (worded and text_of(rows[start][0]).endswith(":") and self._heads_tags(texts))
+            ):
                 yield rows[start:index]
                 start, numbers = index, False
             elif (
@@ -93,6 +96,12 @@ class Anatomy:
         """Whether a row is a new header: most of its cells name a different quantity each."""
         named = {self._vocabulary.meaning((text,)).attribute for text in texts if len(text) < 30}
         return len(named - {None}) > max(2, 0.6 * len(texts))
+
+    def _heads_tags(self, texts: Sequence[str]) -> bool:
+        """Whether a row such as "Qty | Tag | Description" starts a list below a form's fields."""
+        return all(":" not in text for text in texts) and any(
+            map(self._language.tag_heading.search, texts)
+        )
 
     def _is_tag_banner(self, text: str) -> bool:
         label, _, value = text.partition(": ")
@@ -167,6 +176,8 @@ class Anatomy:
         above, row, language = rows[depth - 1], rows[depth], self._language
         texts = [text_of(cell) for cell in filled(row)]
         corner = label_of(row[0])
+        if corner and len(texts) > 2 and [*filter(is_numeric, texts)] == texts[-1:]:
+            return False  # A group, a label and its one value.
         if any(
             cell and cell is upper and text_of(cell) for cell, upper in zip(row, above, strict=True)
         ):
@@ -237,7 +248,8 @@ class Anatomy:
         if len(body) == 1 and header and is_numeric(text_of(body[0][0])):
             return 0
         width = 1
-        numbered = all(len(code) < 3 or ITEM_CODE.fullmatch(code) for code in _column(body, 0))
+        codes = _column([row for row in body if len(row) < 2 or row[0] is not row[1]], 0)
+        numbered = bool(codes) and all(len(c) < 3 or ITEM_CODE.fullmatch(c) for c in codes)
         while width < min(len(body[0]) - 1, _WIDEST_STUB):
             heads = [text_of(row[width]) for row in header if row[width] is not row[0]]
             if any(

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from core.documents.layout.lines import word_rows
 from core.documents.model import Cell, Table
+from core.review.catalogue import Language
 from core.review.grids import Row, filled, is_banner, label_of, rows_of, text_of
 
 _LABELLED = re.compile(r"[A-Za-z][^:]{1,45}: \S")
@@ -15,11 +16,13 @@ _LONGEST_HEADING = 70
 _FEWEST_LINES = 3
 
 
-def is_frame(table: Table) -> bool:
+def is_frame(table: Table, language: Language) -> bool:
     rows = rows_of(table)
     cells = filled(cell for row in rows for cell in row)
     if not cells or len(rows[0]) == 1:
         return True
+    if len(filled(rows[0])) > 1 and all(_heads_list(cell, language) for cell in filled(rows[0])):
+        return True  # Lists that stand side by side have no rows in common.
     texts = list(map(text_of, cells))
     labelled = sum(bool(_LABELLED.match(text) or _MEASURED.fullmatch(text)) for text in texts)
     numbered = sum(bool(re.match(r"\d\. [A-Z]", text)) for text in texts) > 1
@@ -29,6 +32,10 @@ def is_frame(table: Table) -> bool:
         or (numbered and not table.ruled and "Notes" in texts)
         or in_forms > 0.6 * sum(len(cell.words) for cell in cells)
     )
+
+
+def _heads_list(cell: Cell, language: Language) -> bool:
+    return bool(language.list_heading.fullmatch(label_of(cell)))
 
 
 def holds_form(cell: Cell) -> bool:
@@ -45,7 +52,7 @@ def holds_form(cell: Cell) -> bool:
     return len(parted) >= max(_FEWEST_LINES, len(lines) / 2)
 
 
-def headed_cells(table: Table) -> Iterator[tuple[str, Cell]]:
+def headed_cells(table: Table, language: Language) -> Iterator[tuple[str, Cell]]:
     """Section by section and column by column, each cell with the heading over it, if any."""
     for section, rows in _sections(rows_of(table)):
         cells = sorted(filled(c for row in rows for c in row), key=lambda c: (c.column, c.row))
@@ -53,7 +60,7 @@ def headed_cells(table: Table) -> Iterator[tuple[str, Cell]]:
         for cell in cells:
             if cell.column != column:
                 heading, column = section, cell.column
-            if cell.bold and _may_head(cell):
+            if (cell.bold and _may_head(cell)) or _heads_list(cell, language):
                 yield "", cell
                 heading = label_of(cell)
             else:

@@ -44,6 +44,19 @@ def with_owners(
     return parts
 
 
+def tag_rows(
+    statements: Sequence[Statement], scheduled: frozenset[str], language: Language
+) -> None:
+    """A quotation's row is for the units that one of its lines names, as "Tag: FCU-1"."""
+    for statement in statements:
+        label, _, value = statement.text.partition(": ")
+        if statement.tags or not value or not language.tag_heading.search(label):
+            continue
+        if sum(other.place is statement.place for other in statement.row) > 1:
+            for other in statement.row:
+                other.tags = tuple(note_tags(value, scheduled))
+
+
 def _has_figure(statement: Statement) -> bool:
     return any(map(str.isdigit, _TAG.sub("", statement.text)))
 

@@ -11,7 +11,7 @@ from core.review.lexicon import fold
 from core.review.submittals.anatomy import Anatomy
 from core.review.submittals.marks import apply_marks, note_tags
 from core.review.submittals.ordering import bind_footnotes
-from core.review.submittals.owners import discount_echoes, with_owners
+from core.review.submittals.owners import discount_echoes, tag_rows, with_owners
 from core.review.submittals.passages import PassageReader, body_size
 from core.review.submittals.statements import MODEL, TICKS, Statement, supply_of
 from core.review.submittals.tables import TableReader
@@ -80,6 +80,7 @@ class _SheetReader:
         headline = _headline(page)
         self._discount(statements, page, headline)
         discount_echoes(statements, self._language)
+        tag_rows(statements, self._scheduled, self._language)
         starts = self._tag_runs(statements, page, headline, used)
         cuts = [0, *(index for index, _ in starts[1:]), len(statements)]
         parts = [statements[start:end] for start, end in pairwise(cuts)]

@@ -111,8 +111,8 @@ class PassageReader:
 
     def _table(self, table: Table, heading: str) -> Iterator[Statement]:
         path = (heading,) if heading else ()
-        if is_frame(table):
-            for own, cell in headed_cells(table):
+        if is_frame(table, self._language):
+            for own, cell in headed_cells(table, self._language):
                 yield from self._cell(cell, (own,) if own else path)
             return
         for contents in self._tables.read(table, heading):

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from core.documents.model import Cell
 from core.review.grids import Row, filled, label_of, text_of
 from core.review.labels import Path
+from core.review.lexicon import fold
 from core.review.submittals.anatomy import ITEM_CODE
 
 
@@ -29,6 +31,16 @@ def with_section_rows(rows: list[Row]) -> list[Row]:
     return [
         [row[0]] * 2 if row[0] and row[0].bold and filled(row) == [row[0]] else row for row in rows
     ]
+
+
+def listed_lines(cell: Cell) -> list[str]:
+    """A long cell's lines where each is an item, as in a bill of material; or else its text."""
+    lines = [fold(line) for line in cell.text.splitlines() if line.strip()]
+    items = sum(line[0].isupper() or line[0].isdigit() for line in lines)
+    is_list = (
+        len(lines) > 4 and items == len(lines) and len(cell.text) > 120 and not cell.text.isupper()
+    )
+    return lines if is_list else [text_of(cell)]
 
 
 def is_caption(row: Row) -> bool:

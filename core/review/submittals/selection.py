@@ -142,6 +142,7 @@ class Submittal:
         sources: tuple[tuple[list[Statement], ChosenBy], ...] = (
             (own[:1], "mark" if own and own[0].marked > 0 else "tag"),
             (declared[:1], "tag"),
+            (self._described(about), "tag"),
             (marked, "mark"),
             (everywhere, "only_model"),
             (self.listed if len(self.catalogue) == 1 else [], "only_model"),
@@ -154,6 +155,11 @@ class Submittal:
                 selection.chosen_by, selection.candidates = "none", _distinct(marked)
                 return
         self._fall_back(selection, _distinct(marked) or self.catalogue or _distinct(everywhere))
+
+    def _described(self, about: list[Statement]) -> list[Statement]:
+        """The catalogue's models that a unit's own line names, as in a quotation."""
+        lines = [s for s in about if s.tags and not s.models and s.supply == "included"]
+        return [replace(s, text=m) for s in lines for m in self.catalogue if named_in(m, s.text)]
 
     def _declared_for_all(self) -> list[Statement]:
         declared = [s for sheet in self.sheets if not sheet.tags for s in sheet.models]

@@ -1,11 +1,11 @@
 """A submittal's table as statements, whether its models run down, across or nowhere."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from core.documents.model import Box, Cell, Page, Table
+from core.documents.model import Cell, Page, Table
 from core.review.grids import (
     Row,
     column_paths,
@@ -20,13 +20,19 @@ from core.review.grids import (
 from core.review.labels import Path, Vocabulary
 from core.review.places import Place, cell_place, one_line
 from core.review.submittals.anatomy import Anatomy, Key, models_of
+from core.review.submittals.lanes import extent_of, keyed, mark_if_ticked
 from core.review.submittals.ordering import SUFFIX_CODE, ordering_guide
-from core.review.submittals.rows import is_caption, labels_first, stub_labels, with_section_rows
+from core.review.submittals.rows import (
+    is_caption,
+    labels_first,
+    listed_lines,
+    stub_labels,
+    with_section_rows,
+)
 from core.review.submittals.shapes import is_series
 from core.review.submittals.sizes import SIZES, SUFFIX
 from core.review.submittals.statements import (
     MODEL,
-    TICKS,
     Statement,
     Supply,
     by_supply,
@@ -181,7 +187,7 @@ class TableReader:
             lane.append(Statement(path[:-1], path[-1], place, True, supply, flag=text, row=lane))
             return lane[-1]
         offered = path and self._language.offered_label.search(path[-1])
-        for piece in by_supply(text, self._language):
+        for piece in (p for line in listed_lines(cell) for p in by_supply(line, self._language)):
             supplies = (supply_of(piece, part, self._language) for part in path[:-1] or ("",))
             supply = (
                 "offered" if offered else next((s for s in supplies if s != "included"), "included")
@@ -213,9 +219,9 @@ class TableReader:
                 if key.models and key.models[0] in models_of(cell):
                     lane.append(Statement(MODEL, key.models[0], self._place(cell), row=lane))
             cells = (row[column] for row in (*block.header, *block.body))
-            _tick(lane, (row[column] for row in block.header))
-            statements += _keyed(
-                lane, key, _extent(c for c in cells if c and c.column_span == 1), block.listing
+            mark_if_ticked(lane, (row[column] for row in block.header))
+            statements += keyed(
+                lane, key, extent_of(c for c in cells if c and c.column_span == 1), block.listing
             )
         return statements
 
@@ -245,11 +251,11 @@ class TableReader:
                     unit = f"({text})"
                 else:
                     self._add(lane, (section, *paths[column], unit), cell)
-            _tick(lane, row[:1])
-            statements += _keyed(
+            mark_if_ticked(lane, row[:1])
+            statements += keyed(
                 lane,
                 key,
-                _extent(c for c in row if c and c.row_span == 1) or _extent(row),
+                extent_of(c for c in row if c and c.row_span == 1) or extent_of(row),
                 block.listing,
             )
         return statements
@@ -299,9 +305,9 @@ class TableReader:
             for statement in lane:
                 statement.tabulated = len(body) > 2 and is_numeric(text_of(row[0]))
                 statement.size_heading = size_heading
-            _tick(lane, row[:1] if numbers else ())
+            mark_if_ticked(lane, row[:1] if numbers else ())
             size = text_of(row[0]) if sized and SIZES.fullmatch(text_of(row[0])) else ""
-            statements += _keyed(lane, Key(size=size), _extent(row), block.listing)
+            statements += keyed(lane, Key(size=size), extent_of(row), block.listing)
         return statements
 
     def _flag(self, cell: Cell | None) -> Supply | None:
@@ -379,22 +385,3 @@ class TableReader:
             self._language.blank_legend.search(one_line(line.text)) for line in self._page.lines
         )
         return "excluded" if legend else "offered"
-
-
-def _keyed(lane: list[Statement], key: Key, extent: Box | None, listing: int) -> list[Statement]:
-    for statement in lane:
-        statement.tags, statement.models, statement.size = key.tags, key.models, key.size
-        statement.extent, statement.listing = extent, listing
-    return lane
-
-
-def _tick(lane: list[Statement], heads: Iterable[Cell | None]) -> None:
-    """A ticked box before a row's or a column's name marks all of it."""
-    if any(text_of(cell).startswith(TICKS) for cell in heads):
-        for statement in lane:
-            statement.marked = 1
-
-
-def _extent(cells: Iterable[Cell | None]) -> Box | None:
-    boxes = [cell.box for cell in cells if cell and cell.box]
-    return Box.around(boxes) if boxes else None
