@@ -13,7 +13,9 @@ from core.review.submittals.shapes import (
     colon_pairs,
     ends_pairs,
     has_figures,
+    heads_over_values,
     is_series,
+    without_line_numbers,
 )
 from core.review.submittals.sizes import SUFFIX
 from core.review.submittals.statements import BOXES, flagged
@@ -59,7 +61,10 @@ class Anatomy:
 
     def blocks(self, rows: list[Row]) -> Iterator[list[Row]]:
         """The tables that share one frame, above or beside each other."""
-        for part in self._stacked(rows):
+        if strips := heads_over_values(rows):
+            yield from strips
+            return
+        for part in self._stacked(without_line_numbers(rows)):
             yield from [pairs] if (pairs := colon_pairs(part)) else self._side_by_side(part)
 
     def _stacked(self, rows: list[Row]) -> Iterator[list[Row]]:

@@ -24,6 +24,8 @@ def is_frame(table: Table, language: Language) -> bool:
     if len(filled(rows[0])) > 1 and all(_heads_list(cell, language) for cell in filled(rows[0])):
         return True  # Lists that stand side by side have no rows in common.
     texts = list(map(text_of, cells))
+    if len(rows[0]) > 2 and not table.ruled and _are_phrases(cells):
+        return True
     labelled = sum(bool(_LABELLED.match(text) or _MEASURED.fullmatch(text)) for text in texts)
     numbered = sum(bool(re.match(r"\d\. [A-Z]", text)) for text in texts) > 1
     in_forms = sum(len(cell.words) for cell in cells if holds_form(cell))
@@ -32,6 +34,31 @@ def is_frame(table: Table, language: Language) -> bool:
         or (numbered and not table.ruled and "Notes" in texts)
         or in_forms > 0.6 * sum(len(cell.words) for cell in cells)
     )
+
+
+def parted_from_fields(rows: list[Row]) -> tuple[list[Cell], list[Row], list[Cell]]:
+    """The rows of "Label: value" cells above a table's own rows, those rows, and the rest."""
+    above: list[Cell] = []
+    below: list[Cell] = []
+    kept: list[Row] = []
+    for row in rows:
+        cells = filled(row)
+        labels = {text_of(cell).partition(":")[0] for cell in cells}
+        is_fields = len(labels) == len(cells) > 1 and cells[0] is row[0]
+        if is_fields and all(c.row_span == 1 and _LABELLED.match(text_of(c)) for c in cells):
+            (below if kept else above).extend(cells)
+        else:
+            kept.append(row)
+    return (above, kept, below) if kept else ([], rows, [])
+
+
+def _are_phrases(cells: list[Cell]) -> bool:
+    """Whether the columns hold running text or a list's items, under bold headings or none."""
+    texts = [text_of(cell) for cell in cells if not (cell.bold and cell.row == cells[0].row)]
+    phrases = sum(
+        len(re.findall("[A-Za-z]{2,}", text)) > 1 and text.count(" ") > 1 for text in texts
+    )
+    return len(texts) > 2 and phrases > 0.85 * len(texts)
 
 
 def _heads_list(cell: Cell, language: Language) -> bool:

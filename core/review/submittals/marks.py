@@ -48,6 +48,8 @@ def apply_marks(page: Page, statements: Sequence[Statement], scheduled: frozense
         tags = tuple(note_tags(note.text, scheduled)) if note else ()
         if mark.kind == "note" and not tags and not mark.target:
             continue
+        if note is not mark and note and not note.target and all(lane[0].tags for lane in hit):
+            tags = ()  # The row names its own unit, so a note nearby is another row's.
         for lane in hit:
             used.update([fold(note.text)] if note and tags else [])
             for statement in lane:

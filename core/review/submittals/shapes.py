@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.documents.model import Cell
-from core.review.grids import Row, filled, is_numeric, text_of
+from core.review.grids import Row, filled, is_numeric, text_of, without_empty_columns
 
 
 def is_series(texts: Sequence[str]) -> bool:
@@ -37,6 +37,31 @@ def colon_pairs(rows: Sequence[Row]) -> list[Row]:
         return []
     pairs: list[Row] = [[*cells[at : at + 2]] for cells in lines for at in range(0, len(cells), 2)]
     return sorted(pairs, key=lambda pair: pair[0].column if pair[0] else 0)
+
+
+def heads_over_values(rows: Sequence[Row]) -> list[list[Row]]:
+    """A printout's strips: a title perhaps, a row of labels, and one row of values under it."""
+    strips: list[list[Row]] = []
+    strip: list[Row] = []
+    for row in (row for row in rows if filled(row)):
+        texts = [text_of(cell) for cell in filled(row)]
+        figures = sum(text[0].isdigit() for text in texts)
+        has_labels = bool(strip) and len(filled(strip[-1])) > 1
+        if has_labels and 2 * figures >= len(texts):
+            strips.append(without_empty_columns([*strip, row]))
+            strip = []
+        elif has_labels or figures:
+            return []
+        else:
+            strip.append(row if len(texts) > 1 else [filled(row)[0]] * len(row))
+    return strips if len(strips) > 2 and not strip else []
+
+
+def without_line_numbers(rows: list[Row]) -> list[Row]:
+    """A form whose every line is numbered, from its first, says nothing by the numbers."""
+    numbered = [text_of(row[0]) for row in rows] == [str(n + 1) for n in range(len(rows))]
+    is_form = numbered and len(rows) > 7 and len(rows[0]) > 2
+    return [row[1:] for row in rows] if is_form else rows
 
 
 def alternates(rows: Sequence[Row]) -> bool:

@@ -20,6 +20,7 @@ from core.review.grids import (
 from core.review.labels import Path, Vocabulary
 from core.review.places import Place, cell_place, one_line
 from core.review.submittals.anatomy import Anatomy, Key, models_of
+from core.review.submittals.frames import parted_from_fields
 from core.review.submittals.lanes import extent_of, keyed, mark_if_ticked
 from core.review.submittals.ordering import SUFFIX_CODE, ordering_guide
 from core.review.submittals.rows import (
@@ -93,8 +94,9 @@ class TableReader:
         return cell_place(self._file, self._page, cell)
 
     def _read_block(self, rows: list[Row], heading: str) -> Contents:
+        above, rows, below = parted_from_fields(rows)
         grid = grid_of(with_section_rows(rows))
-        captions = list(grid.titles)
+        captions = [*above, *grid.titles]
         while len(grid.rows) > 2 and is_caption(grid.rows[0]):
             captions += filled(grid.rows.pop(0))
             grid.sections.pop(0)
@@ -111,7 +113,7 @@ class TableReader:
             statements = self._statements(
                 _Block(header, body, sections, paths, stub, next(self._listings)), heading
             )
-        return Contents(statements, captions, grid.banners)
+        return Contents(statements, captions, [*grid.banners, *below])
 
     def _under_corner(self, paths: list[Path]) -> list[Path]:
         """The numbers after a corner such as "Rise, °F" are so many degrees of it."""
