@@ -7,6 +7,18 @@ element.addEventListener("click", (event) => {
   localStorage.setItem("specdesk-theme", document.body.classList.toggle("dark") ? "dark" : "light");
 });
 
+// A panel is redrawn between the halves of a double click, so the second would decide the next
+// finding, or undo or remove the next thing. This holds for every panel of the page.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest(".html-container button")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+
 // Shows a moment in the reader's own time zone, which a shared server cannot know.
 class LocalTime extends HTMLElement {
   static observedAttributes = ["at"];

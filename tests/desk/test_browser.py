@@ -19,8 +19,17 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def double_click(page, button, between):
+    """As a hand does it: the page has time to answer the first click before the second."""
+    button.click()
+    between()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.wait_for_timeout(1500)
+
+
 def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
+    page.get_by_role("tab", name=name, exact=True).click()
 
 
 def drop(page, files):
