@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.desk.test_browser import EXAMPLE, download, drop, open_tab, press, role_of
+from tests.desk.test_browser import EXAMPLE, double_click, download, drop, open_tab, press, role_of
 from tests.review.builders import save
 from tests.workbench.reviews import SCHEDULE, SPEC, submittal
 
@@ -225,3 +225,29 @@ def test_two_thousand_findings_are_drawn_as_they_are_reached(page, tmp_path):
     expect(rows(page, "Reviewer")).to_have_count(1)
     page.get_by_label("Tag", exact=True).select_option("")
     expect(page.locator('.bench tr[data-status="deviates"]')).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_a_double_click_decides_one_finding(page, own_copy):
+    compare(page, [own_copy(EXAMPLE / "submittal.pdf"), *DOCUMENTS])
+    form = choose_row(page, "1,440")
+    complies = form.get_by_role("button", name="Complies")
+
+    def reach_the_next():
+        expect(rows(page, "Reviewer")).to_have_attribute("aria-expanded", "false")
+        complies.hover()
+
+    double_click(page, complies, reach_the_next)
+    assert rows(page, "Reviewer").count() == 1
+
+
+@pytest.mark.slow
+def test_a_low_window_shows_what_the_button_brings(page):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    add(page, [*DOCUMENTS, *REVISION.parent.iterdir(), REVISION.parents[1] / "addendum-1.pdf"])
+    page.get_by_label("Review each shop drawing apart").check()
+    page.get_by_role("button", name="Clear").hover()
+    press(page, "Compare")
+    register = page.get_by_role("button", name="Download the register")
+    register.wait_for()
+    assert register.bounding_box()["y"] >= 0
