@@ -177,7 +177,6 @@ class WriteTab:
             self._desk.jobs.answer(
                 current_user().id, window.job_id, (reply or "").strip() or "Skip"
             )
-        yield {self._reply: ""}
         yield from self._follow(window, window.job_id)
 
     def _stop(self, window: Window) -> Iterator[Updates]:
@@ -208,7 +207,7 @@ class WriteTab:
 
     def _follow(self, window: Window, job_id: str) -> Iterator[Updates]:
         window.job_id, window.showing = job_id, (showing := object())
-        yield {self._opener.address: job_id}
+        yield {self._opener.address: job_id, self._reply: ""}
         try:
             for job in self._desk.jobs.follow(current_user().id, job_id):
                 if window.showing is not showing:

@@ -74,19 +74,20 @@ class LibraryPane:
         return self._after(shelf, turn_to_newest)
 
     def _add(self, shelf: Shelf, uploads: list[str] | None) -> Updates:
+        refusals = []
+
         def add(library: Library) -> str:
             names = []
             for path in map(Path, uploads or []):
-                content = load(path, path.name)
-                package = Package.open(content, path.name)
-                if path.suffix.lower() != ".docx":
-                    package.make_document()
-                    content = package.save()
-                shelf.chosen = library.create(safe_name(path.stem), content).filename
-                names.append(shelf.chosen)
-            return f"Added {', '.join(names)}."
+                try:
+                    shelf.chosen = library.create(safe_name(path.stem), _as_document(path)).filename
+                    names.append(shelf.chosen)
+                except SpecdeskError as error:
+                    refusals.append(alert(error))
+            return f"Added {', '.join(names)}." if names else ""
 
-        return self._after(shelf, add) | {self._drop: None}
+        shown = self._after(shelf, add)
+        return shown | {self._told: shown[self._told] + "".join(refusals), self._drop: None}
 
     def _act(self, shelf: Shelf, event: gr.EventData) -> Updates:
         name = str(event.id)
@@ -98,7 +99,12 @@ class LibraryPane:
                 case "erase":
                     library.purge(name)
                     return f"{name} and its earlier versions are erased."
-                case "undo":
+                # Another window may have been quicker, and the step before is not the one meant.
+                case "restore" if name not in library.deleted():
+                    pass
+                case "undo" if library.last_action(name) == "create":
+                    pass
+                case "undo" | "restore":
                     step, copy = library.undo(name)
                     shelf.chosen = name
                     kept = f" What was saved from Word since is in {copy.filename}." if copy else ""
@@ -183,3 +189,12 @@ class LibraryPane:
 
     def _library(self) -> Library:
         return open_library(self._desk.store, self._desk.settings.home, current_user().id)
+
+
+def _as_document(path: Path) -> bytes:
+    content = load(path, path.name)
+    package = Package.open(content, path.name)
+    if path.suffix.lower() == ".docx":
+        return content
+    package.make_document()
+    return package.save()

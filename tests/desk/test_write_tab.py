@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.authoring.team import USUAL, Team
+from tests.desk.test_browser import open_tab, press
 from tests.hosting import Server
 from tests.model_server import ModelServer
 from tests.word.papers import find, lines, made
@@ -104,3 +105,68 @@ def test_a_cancelled_document_stays_cancelled_on_the_page(page):
     expect(page.locator("#write-status")).to_have_text("Cancelled.")
     page.wait_for_timeout(2000)  # The handler that followed the job ends a moment later.
     assert page.locator("#write-start").is_enabled()
+
+
+def shelve(page, folder, **contents):
+    open_tab(page, "Write")
+    open_tab(page, "Library")
+    expect(page.locator("#library .shelf")).to_be_visible()
+    for name, content in contents.items():
+        (folder / f"{name}.docx").write_bytes(content)
+    paths = [folder / f"{name}.docx" for name in contents]
+    page.locator("#library-drop input[type=file]").set_input_files(paths)
+    page.locator("#library-told .alert").first.wait_for()
+
+
+@pytest.mark.slow
+def test_a_bad_file_does_not_keep_the_others_out_of_the_library(page, tmp_path):
+    shelve(page, tmp_path, first=made("One."), broken=b"No.", last=made("Two."))
+    added, *refused = page.locator("#library-told .alert").all_inner_texts()
+    assert added.strip() == "Added first.docx, last.docx."
+    assert [text.split()[0] for text in refused] == ["broken.docx"]
+
+
+@pytest.mark.slow
+def test_a_document_restored_in_two_windows_is_not_erased(page, desk_url, tmp_path):
+    shelve(page, tmp_path, kept=made("Keep me."))
+    press(page, "Delete")
+    other = page.context.new_page()
+    other.goto(desk_url)
+    open_tab(other, "Write")
+    open_tab(other, "Library")
+    other.get_by_role("button", name="Restore").wait_for()
+    for window in (page, other):
+        press(window, "Restore")
+        expect(window.locator("#library .deleted")).to_have_count(0)
+    assert other.locator("#library-preview").inner_text().strip() == "Keep me."
+
+
+@pytest.mark.slow
+def test_a_half_typed_answer_is_not_offered_to_the_next_document(page):
+    open_tab(page, "Write")
+    page.get_by_label("What should be written?").fill("A memo on the flue.")
+    page.locator("#write-start").click()
+    page.get_by_label("Your answer").fill("Prop")
+    page.locator("#write-cancel").click()
+    expect(page.locator("#write-status")).to_have_text("Cancelled.")
+    page.locator("#write-start").click()
+    expect(page.locator(".question")).to_be_visible()
+    assert page.get_by_label("Your answer").input_value() == ""
+
+
+@pytest.mark.slow
+def test_a_low_window_shows_the_complaint_and_history_keeps_its_headings(page):
+    page.set_viewport_size({"width": 1280, "height": 600})
+    open_tab(page, "Write")
+    page.locator("#write-start").click()
+    complaint = page.locator("#write-status .alert")
+    expect(complaint).to_contain_text("The request is empty.")
+    assert complaint.bounding_box()["y"] >= 0
+
+    page.get_by_label("What should be written?").fill("A memo on gutters.")
+    page.locator("#write-start").click()
+    page.locator(".question").wait_for()
+    open_tab(page, "History")
+    page.get_by_label("Find a job").fill("gutters")  # It has no file to widen that column.
+    expect(page.locator("#history tbody tr")).to_have_count(1)
+    assert page.locator("#history thead").bounding_box()["height"] < 45
