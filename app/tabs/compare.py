@@ -103,7 +103,10 @@ class CompareTab:
             )
 
     def _then_identify(self, event: Any) -> None:
-        event.success(self._identify, self.tray, self._panels, show_progress="hidden")
+        # By default Gradio drops an event whose handler is busy, as it is while a scan is read.
+        event.success(
+            self._identify, self.tray, self._panels, show_progress="hidden", trigger_mode="multiple"
+        )
 
     def _add(self, tray: Tray, uploads: list[str] | None) -> Updates:
         return {self.drop: None, **self._take(tray, map(Path, uploads or []))}

@@ -137,6 +137,9 @@ class SearchTab:
     def _answer(
         self, conversation: Conversation, message: str, verify: int, about: Path | None
     ) -> Iterator[Updates]:
+        if any(turn.message == message and not turn.done for turn in conversation.turns):
+            yield {self.chat: _show(conversation)}  # A double click.
+            return
         earlier = [turn.search for turn in conversation.turns if turn.done and not turn.error]
         turn = Turn(message, bool(verify))
         conversation.turns[:] = [*conversation.turns[1 - KEPT_TURNS :], turn]
@@ -168,6 +171,9 @@ class SearchTab:
         yield from self._conclude(conversation, turn)
 
     def _conclude(self, conversation: Conversation, turn: Turn) -> Iterator[Updates]:
+        if not conversation.turns or conversation.turns[-1] is not turn:
+            yield {self.chat: _show(conversation)}  # The user has gone on to another search.
+            return
         found = turn.search
         first = found.results[0] if found and found.results and not turn.error else None
         conversation.chosen = turn.key(first) if first else ""
