@@ -155,13 +155,16 @@ class ResearchTab:
             page = report_page(report, job)
             if report.outcome != "no_evidence":  # Otherwise the question stays, to be reworded.
                 window.answered = job.id
-                done = {self._question: "", self._thread: self._listing(job.id)}
-                return self._show(window, page) | done
+                done = self._show(window, page) | {self._thread: self._listing(job.id)}
+                done[self._question]["value"] = ""
+                return done
         return self._show(window, page) | {self._thread: self._listing(job.id)}
 
     def _show(self, window: Window, page: str, busy: bool = False) -> Updates:
         return {
             self._report: page,
+            # The box is emptied when the report comes, with whatever was typed meanwhile.
+            self._question: gr.update(interactive=not busy),
             self._cancel: gr.update(visible=busy),
             self._start: gr.update(interactive=not busy),
             self._further: gr.update(visible=bool(window.answered), interactive=not busy),
