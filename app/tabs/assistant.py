@@ -146,7 +146,8 @@ class AssistantTab:
                 newest, window.version_id = workspace.versions()[-1:], ""
                 updates[self._canvas] = self._drawn(window)
             if "done" in news:
-                yield self._whole(window, None)
+                # A complaint that the assistant is still answering no longer holds.
+                yield self._whole(window, None) | {self._problem: ""}
                 return
             if updates:
                 yield updates

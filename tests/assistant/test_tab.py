@@ -94,3 +94,17 @@ def test_a_conversation_from_an_attachment_to_a_download(page, model, office, tm
     expect(page.locator("#assistant-past .reply")).to_contain_text("Stopped")
     page.get_by_label("Conversation").select_option(label="Plot this")
     expect(page.locator("#assistant-past .request")).to_have_count(5)
+
+
+@pytest.mark.slow
+def test_the_complaint_that_it_is_still_answering_goes_with_the_reply(page, model):
+    go_on = threading.Event()
+    model.script(lambda request: go_on.wait(60) and writes("At last.")(request))
+    send(page, "Take your time")
+    page.locator("#assistant-box .stop-button").wait_for()
+    send(page, "And then this")
+    expect(page.locator("#assistant-problem")).to_contain_text("still answering")
+    go_on.set()
+    expect(page.locator("#assistant-past .written")).to_have_text("At last.")
+    assert page.locator("#assistant-problem .alert").count() == 0
+    expect(page.locator("#assistant-box textarea")).to_have_value("And then this")
