@@ -162,9 +162,11 @@ class CompareTab:
     def _show_example(self, tray: Tray) -> Iterator[Updates]:
         tray.start_afresh([Entry(EXAMPLE / name) for name in EXAMPLE_FILES])
         yield {self.select: "", self.files: self._list_files(tray)}
-        yield from self._compare(tray, "")
+        yield from self._compare(tray, "", afresh=True)
 
-    def _compare(self, tray: Tray, selection: str | None) -> Iterator[Updates]:
+    def _compare(
+        self, tray: Tray, selection: str | None, afresh: bool = False
+    ) -> Iterator[Updates]:
         entries = list(tray.entries)
         if not entries:
             nothing = SpecdeskError("There are no files yet.", "Drop them on the left.")
@@ -174,11 +176,14 @@ class CompareTab:
         yield self._instead_of_review(_show_stages(["Storing the files"], 0), busy=True)
         select = [line.strip() for line in (selection or "").splitlines() if line.strip()]
         try:
-            job = self._submit(tray, entries, select)
+            # An earlier review's decisions are found by the files' roles, so wait for those.
+            if not (afresh or tray.previous or all(entry.found for entry in entries)):
+                _note_findings(entries, self.desk.executor.identify(self._given(entries)))
+            job = self._submit(tray, entries, select) if tray.showing is showing else None
         except Exception as error:
             yield self._instead_of_review(alert(_explain(error)))
             return
-        if tray.showing is showing:
+        if job and tray.showing is showing:
             yield from self._follow(tray, job)
         else:
             yield nothing_more(self.opener.address)

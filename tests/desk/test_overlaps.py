@@ -5,8 +5,9 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from tests.desk.test_browser import EXAMPLE, drop, open_tab, press, role_of
+from tests.desk.test_browser import EXAMPLE, FILES, drop, open_tab, press, role_of
 from tests.desk.test_search_tab import jobs  # noqa: F401
+from tests.desk.test_workbench import choose_row, compare, rows
 from tests.hosting import Server
 from tests.model_server import ModelServer, says
 from tests.servers import PATIENCE_SECONDS, wait_for
@@ -75,3 +76,25 @@ def test_a_search_that_was_left_behind_previews_nothing(page, go_on):
     open_tab(page, "Search")
     page.wait_for_timeout(3000)
     assert page.locator("#preview img").count() == 0
+
+
+@pytest.mark.slow
+def test_decisions_come_back_when_compare_is_pressed_before_the_files_are_read(
+    page, go_on, tmp_path
+):
+    go_on.set()
+    compare(page, FILES)
+    choose_row(page, "1,440").get_by_role("button", name="Complies").click()
+    expect(rows(page, "Reviewer")).to_have_count(1)
+    press(page, "Clear")
+    page.wait_for_selector(".welcome")
+
+    go_on.clear()
+    (note := tmp_path / "note.txt").write_text("Tea and cake for the visitors on Monday.")
+    drop(page, [*FILES, note])
+    role_of(page, "note.txt").wait_for()
+    press(page, "Compare")
+    page.locator(".stages").wait_for()
+    go_on.set()
+    expect(rows(page).first).to_be_visible()
+    assert rows(page, "Reviewer").count() == 1
