@@ -155,7 +155,7 @@ class ResearchTab:
             page = report_page(report, job)
             if report.outcome != "no_evidence":  # Otherwise the question stays, to be reworded.
                 window.answered = job.id
-                done = self._show(window, page) | {self._thread: self._listing(job.id)}
+                done: Updates = self._show(window, page) | {self._thread: self._listing(job.id)}
                 done[self._question]["value"] = ""
                 return done
         return self._show(window, page) | {self._thread: self._listing(job.id)}
