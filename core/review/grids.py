@@ -104,6 +104,10 @@ def unstacked(rows: Sequence[Row]) -> list[Row]:
     result: list[Row] = []
     for row in rows:
         stacks = [cell.text.splitlines() if cell else [] for cell in row]
+        if result and _has_units_on_top(stacks):
+            result.append([result[-1][0], *(_line_of(cell, 0) for cell in row[1:])])
+            result.append([row[0], *(_line_of(cell, 1) for cell in row[1:])])
+            continue
         depth = len(stacks[-1])
         numeric = sum(is_numeric(fold(line)) for line in stacks[-1])
         even = all(len(stack) == depth for stack in stacks[1:]) and len(filled(row)) == len(row)
@@ -116,6 +120,21 @@ def unstacked(rows: Sequence[Row]) -> list[Row]:
             pairs = zip(row, stacks, strict=True)
             result.append([_line_of(c, index + len(s) - depth) for c, s in pairs])
     return result
+
+
+def _has_units_on_top(stacks: Sequence[Sequence[str]]) -> bool:
+    """Whether the header's line of units has fallen into the first row of values."""
+    return (
+        len(stacks) > 3
+        and len(stacks[0]) == 1
+        and all(
+            len(stack) == 2
+            and stack[0][:1].isalpha()
+            and len(stack[0]) < 9
+            and is_numeric(stack[1])
+            for stack in stacks[1:]
+        )
+    )
 
 
 def _line_of(cell: Cell | None, index: int) -> Cell | None:

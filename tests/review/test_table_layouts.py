@@ -1,7 +1,11 @@
 """Tables whose rows, columns or cells are not what they first seem."""
 
-from tests.review.builders import pick, review
-from tests.review.samples import expect, judged, schedule_of
+import pymupdf
+import pytest
+
+from core.documents.model import Box
+from tests.review.builders import described, document, pick, review
+from tests.review.samples import expect, judged, schedule_of, spec_of
 
 BOILERS = "BOILER SCHEDULE |\nTAG | OUTPUT (MBH) | VOLTS\nB-1 | 950 | 120\nB-2 | 700 | 120"
 RELIEF = "Relief valve, factory installed"
@@ -101,3 +105,77 @@ def test_a_capacity_on_hotter_water_than_its_heading_asks_is_doubted():
     for water, status in ((140, "complies"), (160, "review")):
         sheet = f"Tag: FCU-1\n# Heating\nEntering water: {water} °F\nCapacity: 24,900 Btu/h"
         assert pick(review(schedule, sheet, equipment="fan coil"), "MBH").status == status
+
+
+def unruled(text):
+    built = document(text)
+    for table in built.pages[0].tables:
+        table.ruled = False
+    return built
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Stainless steel heat exchanger | ☒ BACnet gateway\n50 psi relief valve | ☐ Alarm bell",
+        "Stainless steel heat exchanger | Rated to 210 F\nCopper tubes | Has a 50 psi relief valve",
+        "Stainless steel heat exchanger | With 50 psi relief valve | Backlit touch screen display",
+        "Tag: B-1 | Fuel: Gas\nItem | Low | High\nInput (MBH) | 100 | 1,000\nTurndown | 5:1 | 5:1\n"
+        "Heat exchanger: Stainless steel | Relief valve: 50 psi | <",
+    ],
+    ids=["ticks", "two lists", "three lists", "fields in a table"],
+)
+def test_a_cell_that_states_something_is_no_label(lines):
+    spec = spec_of("Heat Exchanger: Stainless steel.; Relief valve: 50 psi.")
+    result = review(None, unruled(f"# Boiler\n{lines}"), spec)
+    assert [one.status for one in result.findings] == ["complies"] * 2, described(result)
+
+
+def test_strips_of_labels_over_values_keep_their_own_labels():
+    strips = (
+        "Capacity | Input Power | EER; 121 tons | 141 kW | 10.3; Ambient | Altitude | ; "
+        "95 °F | 0 ft | ; Shipping Weight | Operating Weight | ; 6,980 lb | 7,215 lb | "
+    )
+    expect(judged("OPERATING WEIGHT (LB) = 7,000", strips, equipment="chiller"), "deviates")
+
+
+def test_a_forms_line_numbers_are_not_its_labels():
+    labels = ("Input", "Output", "Operating weight", "Height", "Width", "Length", "Depth", "MCA")
+    lines = "; ".join(f"{n} | {label}: | {n}00" for n, label in enumerate(labels, 1))
+    expect(judged("OPERATING WEIGHT (LB) = 250", lines), "deviates")
+
+
+def test_units_that_fell_into_the_first_row_go_back_to_the_header():
+    lines = (
+        "Model | Height | < | Width | <; AX-75 | in~~37 | mm~~940 | in~~20 | mm~~508; "
+        "AX-100 | 43 | 1092 | 24 | 610"
+    )
+    assert pick(judged("HEIGHT (IN) = 40", lines), "height").submitted.value == "43 in"
+
+
+def test_upright_headings_in_one_box_go_to_their_columns(tmp_path):
+    with pymupdf.open() as file:
+        page = file.new_page()
+        page.insert_text((50, 40), "EXHAUST FAN SCHEDULE")
+        page.draw_rect((50, 50, 350, 130))
+        columns = {"UNIT TAG": "EF-1", "AIR CFM": "900", "MOTOR HP": "1/2", "FAN RPM": "1200"}
+        for place, (heading, value) in enumerate(columns.items()):
+            left = 50 + 75 * place
+            page.insert_text((left + 40, 125), heading, fontsize=9, rotate=90)
+            for top, text in ((130, value), (150, value.replace("EF-1", "EF-2"))):
+                page.draw_rect((left, top, left + 75, top + 20))
+                page.insert_text((left + 20, top + 14), text, fontsize=9)
+        file.save(tmp_path / "schedule.pdf")
+    result = review(tmp_path / "schedule.pdf", "Tag: EF-1\nAirflow: 700 cfm", equipment="fan")
+    assert pick(result, "airflow", "EF-1").status == "deviates"
+
+
+def test_a_schedule_form_goes_on_in_a_second_block():
+    form = document(
+        "TAG: | CT-1\nCELLS: | 2\nEWT: | 95°F\nLWT: | 85°F\n\n"
+        "FAN MOTOR: | 20 HP\nVOLTS: | 460\nOPERATING WEIGHT: | 19,000 LBS"
+    )
+    for table, left in zip(form.pages[0].tables, (50, 300), strict=True):
+        table.box = Box(left, 100, left + 200, 180)
+    result = review(form, "Tag: CT-1\nOperating weight: 20,460 lb", equipment="cooling tower")
+    assert pick(result, "weight").status == "deviates"

@@ -12,6 +12,7 @@ from core.review.schedules.tables import Record, ScheduleTable, title_near
 
 _FEWEST_PAIRS = 3
 _HEADER_REACH = 130
+_LEVEL = 4
 _PAIR = re.compile(r"([A-Za-z][^:]{1,34}):\s*(.*)")
 _NAMING = re.compile(
     r"^(?:branch )?(?:panel(?:board)?|tag|mark|designation|name|unit|equipment)\b"
@@ -40,6 +41,7 @@ def form_table(table: Table, page: Page) -> ScheduleTable | None:
     fields = [(path, cell) for path, cell in pairs if not _NAMING.search(path[0])]
     if not tag or len(tag) > 14 or len(fields) < _FEWEST_PAIRS:
         return None
+    fields += _pairs_beside(table, page)
     circuits = table if trip_heading(table) else _circuits_under(table, page)
     if circuits:
         title = title if "panel" in title.lower() else f"{title} panelboard"
@@ -48,6 +50,21 @@ def form_table(table: Table, page: Page) -> ScheduleTable | None:
     return ScheduleTable(
         title, [Record([tag.strip("\"'")], fields)], footer, table, circuits=circuits
     )
+
+
+def _pairs_beside(form: Table, page: Page) -> Iterator[tuple[Path, Cell]]:
+    """The form's further columns, which stand level with it and name no unit of their own."""
+    level = [
+        table
+        for table in page.tables
+        if form.box and table.box and table.box.x0 >= form.box.x1
+        if abs(table.box.y0 - form.box.y0) < _LEVEL
+    ]
+    for table in sorted(level, key=lambda table: table.box.x0 if table.box else 0):
+        pairs = [pair for row in rows_of(table) for pair in _row_pairs(filled(row), page)]
+        if len(pairs) < _FEWEST_PAIRS or any(_NAMING.search(path[0]) for path, _ in pairs):
+            return
+        yield from pairs
 
 
 def _circuits_under(form: Table, page: Page) -> Table | None:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from core.documents.model import Box, Cell
+from core.documents.model import Box, Cell, Word
 from core.review.catalogue import Language
-from core.review.grids import Row, label_of, text_of
+from core.review.grids import Row, filled, label_of, text_of
 from core.review.labels import Path
 from core.review.quantities import Units
 
@@ -75,3 +75,26 @@ def with_units_applied(fields: Sequence[Field], units: Units) -> Iterator[Field]
                 path = path[:-1] if path[1:] and _VALUE_HEADING.fullmatch(path[-1]) else path
                 path = (*path[:-1], f"{path[-1]} ({text_of(unit)})")
         yield path, cell
+
+
+def with_parted_headings(rows: list[Row]) -> list[Row]:
+    """Headings that share one box, with no rules between them, each over its own column."""
+    return [_parted(row, below) or row for row, below in zip(rows, [*rows[1:], []], strict=True)]
+
+
+def _parted(row: Row, below: Row) -> Row:
+    cells, boxes = filled(row), [cell.box for cell in filled(below) if cell.box]
+    if len(cells) != 1 or not len(boxes) == len(row) > 3:
+        return []
+    whole = cells[0]
+    shares = [[w for w in whole.words if box.x0 <= w.box.x0 < w.box.x1 <= box.x1] for box in boxes]
+    if not all(shares) or sum(map(len, shares)) < len(whole.words):
+        return []
+    return [_heading(whole, column, words) for column, words in enumerate(shares)]
+
+
+def _heading(whole: Cell, column: int, words: list[Word]) -> Cell:
+    if any(word.angle for word in words):  # They are read from the bottom up.
+        words = sorted(words, key=lambda word: (round(word.box.x0), -word.box.y0))
+    box = Box.around(word.box for word in words)
+    return Cell(" ".join(word.text for word in words), whole.row, column, box=box, words=words)

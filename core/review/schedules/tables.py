@@ -21,7 +21,7 @@ from core.review.grids import (
 )
 from core.review.labels import Path
 from core.review.lexicon import fold
-from core.review.schedules.repairs import with_whole_tags
+from core.review.schedules.repairs import with_parted_headings, with_whole_tags
 from core.review.tags import expand_tags, tag_key
 
 SCHEDULE = re.compile(r"\bschedules?\b", re.I)
@@ -126,7 +126,7 @@ def _stacked(rows: list[Row]) -> Iterator[list[Row]]:
 
 
 def _read(rows: list[Row], table: Table, language: Language) -> ScheduleTable | None:
-    grid = grid_of(with_whole_tags(rows, language))
+    grid = grid_of(with_whole_tags(with_parted_headings(rows), language))
     if len(grid.rows) < 2:
         return None
     across = _with_inner_labels(transposed(grid.rows))

@@ -8,6 +8,9 @@ from core.documents.layout.lines import word_rows
 from core.documents.model import Cell, Table
 from core.review.catalogue import Language
 from core.review.grids import Row, filled, is_banner, label_of, rows_of, text_of
+from core.review.labels import Vocabulary
+from core.review.mentions import mentions
+from core.review.submittals.statements import BOXES, flagged
 
 _LABELLED = re.compile(r"[A-Za-z][^:]{1,45}: \S")
 # "Supply air 24,000 cfm"
@@ -16,8 +19,8 @@ _LONGEST_HEADING = 70
 _FEWEST_LINES = 3
 
 
-def is_frame(table: Table, language: Language) -> bool:
-    rows = rows_of(table)
+def is_frame(table: Table, vocabulary: Vocabulary) -> bool:
+    rows, language = rows_of(table), vocabulary.language
     cells = filled(cell for row in rows for cell in row)
     if not cells or len(rows[0]) == 1:
         return True
@@ -25,6 +28,8 @@ def is_frame(table: Table, language: Language) -> bool:
         return True  # Lists that stand side by side have no rows in common.
     texts = list(map(text_of, cells))
     if len(rows[0]) > 2 and not table.ruled and _are_phrases(cells):
+        return True
+    if len(rows[0]) == 2 and not table.ruled and _are_two_lists(rows, vocabulary):
         return True
     labelled = sum(bool(_LABELLED.match(text) or _MEASURED.fullmatch(text)) for text in texts)
     numbered = sum(bool(re.match(r"\d\. [A-Z]", text)) for text in texts) > 1
@@ -50,6 +55,19 @@ def parted_from_fields(rows: list[Row]) -> tuple[list[Cell], list[Row], list[Cel
         else:
             kept.append(row)
     return (above, kept, below) if kept else ([], rows, [])
+
+
+def _are_two_lists(rows: list[Row], vocabulary: Vocabulary) -> bool:
+    """Whether the first column states things itself, where labels would only name them."""
+    pairs = [(text_of(row[0]), text_of(row[1])) for row in rows if len(filled(row)) == 2]
+    if len(pairs) < 2 or any(left.endswith(":") or left[0] in BOXES for left, _ in pairs):
+        return False
+    if any(re.fullmatch(r"☐ ?[A-Za-z][^☐☑☒]+ [^☐☑☒]+", right) for _, right in pairs):
+        return True  # An empty box is never a label's one value.
+    worded = sum(right[0].isalpha() and " " in right for _, right in pairs)
+    stating = sum(bool(mentions(left, (), vocabulary)) and " " in left for left, _ in pairs)
+    answers = any(flagged(right, vocabulary.language) for _, right in pairs)
+    return not answers and worded > 0.7 * len(pairs) and stating >= max(2, 0.4 * len(pairs))
 
 
 def _are_phrases(cells: list[Cell]) -> bool:

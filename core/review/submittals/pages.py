@@ -66,7 +66,7 @@ class _SheetReader:
     def read(self, file: str, page: Page) -> list[Sheet]:
         """Usually one sheet; several where a page holds one unit after another."""
         tables = TableReader(file, page, self._anatomy, self._vocabulary, self._listings)
-        passages = PassageReader(file, page, tables, self._language)
+        passages = PassageReader(file, page, tables, self._vocabulary)
         statements = list(passages.statements())
         used = apply_marks(page, statements, self._scheduled)
         statements = [s for s in statements if not (s.text in used and s.in_prose)] + [

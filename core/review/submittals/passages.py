@@ -8,7 +8,7 @@ from core.documents.layout.page import blocks_of, paragraphs_of
 from core.documents.layout.seams import seam_of
 from core.documents.model import Cell, Mark, Page, Paragraph, Table
 from core.review.catalogue import Language
-from core.review.labels import Path
+from core.review.labels import Path, Vocabulary
 from core.review.lexicon import fold
 from core.review.places import Place, cell_place, one_line, paragraph_place, sentences
 from core.review.submittals.frames import headed_cells, holds_form, is_frame
@@ -44,8 +44,9 @@ def body_size(page: Page) -> float:
 class PassageReader:
     """Reads one page."""
 
-    def __init__(self, file: str, page: Page, tables: TableReader, language: Language) -> None:
-        self._file, self._page, self._tables, self._language = file, page, tables, language
+    def __init__(self, file: str, page: Page, tables: TableReader, vocabulary: Vocabulary) -> None:
+        self._file, self._page, self._tables = file, page, tables
+        self._vocabulary, self._language = vocabulary, vocabulary.language
         self._body_size = body_size(page)
         # Beside empty squares a filled one is a tick, not a bullet.
         self._has_filled_boxes = {"■", "□"} <= {p.text[:1] for p in page.paragraphs}
@@ -111,7 +112,7 @@ class PassageReader:
 
     def _table(self, table: Table, heading: str) -> Iterator[Statement]:
         path = (heading,) if heading else ()
-        if is_frame(table, self._language):
+        if is_frame(table, self._vocabulary):
             for own, cell in headed_cells(table, self._language):
                 yield from self._cell(cell, (own,) if own else path)
             return
@@ -250,6 +251,8 @@ def _pairs(line: str) -> list[str]:
 
 def _caption(before: Paragraph | Table | None, table: Table) -> str:
     if not isinstance(before, Paragraph) or not before.box or not table.box:
+        return ""
+    if re.search("[☐☑☒]", before.text):  # Its unticked choices do not hold for the table.
         return ""
     if len(before.text) < (_LONGEST_HEADING if before.text.startswith("Table") else 50):
         across, down = before.box.gap(table.box)
