@@ -179,3 +179,22 @@ def test_a_schedule_form_goes_on_in_a_second_block():
         table.box = Box(left, 100, left + 200, 180)
     result = review(form, "Tag: CT-1\nOperating weight: 20,460 lb", equipment="cooling tower")
     assert pick(result, "weight").status == "deviates"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Stainless steel heat exchanger | Optional at extra cost\nCopper tubes | Fitted as usual",
+        "Stainless steel heat exchanger | Is not included here | Ask the local dealer",
+        "The item asked | As specified | As submitted\n"
+        "Primary heat exchanger | Stainless steel heat exchanger | Cast iron heat exchanger",
+        "Not included | Standard features\nStainless steel heat exchanger | Spark ignition system\n"
+        "Copper tubes | Backlit touch screen",
+    ],
+    ids=["offered", "excluded", "asked", "heading"],
+)
+def test_a_cell_that_its_neighbour_qualifies_is_not_read_alone(lines):
+    result = review(
+        None, unruled(f"# Boiler\n{lines}"), spec_of("Heat Exchanger: Stainless steel.")
+    )
+    assert pick(result).status != "complies", described(result)

@@ -152,8 +152,13 @@ def _named_in_labels(pick: Pick, dossier: Dossier) -> Iterator[tuple[Mention, bo
         reading = dossier.readings.of(statement)
         if statement.path and not (reading.measures or reading.named or statement.in_prose):
             named = mentions(statement.path[-1], (), dossier.vocabulary)
-            if len(statement.text.split()) > 2:
+            if len(statement.text.split()) > 2 and not _is_denied_beside(statement):
                 yield from ((m, True, statement) for m in named if m.choice is pick.choice)
+
+
+def _is_denied_beside(statement: Statement) -> bool:
+    others = (other for other in statement.row if other is not statement)
+    return any(o.path == statement.path and o.supply != "included" for o in others)
 
 
 def _rank(

@@ -27,9 +27,10 @@ def is_frame(table: Table, vocabulary: Vocabulary) -> bool:
     if len(filled(rows[0])) > 1 and all(_heads_list(cell, language) for cell in filled(rows[0])):
         return True  # Lists that stand side by side have no rows in common.
     texts = list(map(text_of, cells))
-    if len(rows[0]) > 2 and not table.ruled and _are_phrases(cells):
-        return True
-    if len(rows[0]) == 2 and not table.ruled and _are_two_lists(rows, vocabulary):
+    may_be_lists = not table.ruled and not any(_qualifies(cell, language) for cell in cells)
+    if may_be_lists and (
+        _are_phrases(cells) if len(rows[0]) > 2 else _are_two_lists(rows, vocabulary)
+    ):
         return True
     labelled = sum(bool(_LABELLED.match(text) or _MEASURED.fullmatch(text)) for text in texts)
     numbered = sum(bool(re.match(r"\d\. [A-Z]", text)) for text in texts) > 1
@@ -55,6 +56,15 @@ def parted_from_fields(rows: list[Row]) -> tuple[list[Cell], list[Row], list[Cel
         else:
             kept.append(row)
     return (above, kept, below) if kept else ([], rows, [])
+
+
+def _qualifies(cell: Cell, language: Language) -> bool:
+    """Whether it may say that another cell is optional, left out, or only what was asked."""
+    text = text_of(cell)
+    if text[0] in BOXES:
+        return False
+    patterns = (language.offered_words, language.excluded_words, language.asked_side)
+    return any(pattern.search(text) for pattern in patterns) and not _heads_list(cell, language)
 
 
 def _are_two_lists(rows: list[Row], vocabulary: Vocabulary) -> bool:
