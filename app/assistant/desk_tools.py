@@ -83,14 +83,14 @@ class DeskTools:
     def _find(self, given: Find, _: Occasion) -> Json:
         submittal = Path(given.companions_of)
         # A model may fill every argument that it sees, and this one with any word.
-        if given.companions_of and (submittal.is_absolute() or not given.query.strip()):
-            if not submittal.is_absolute():
-                raise SpecdeskError(
-                    "`companions_of` takes a submittal's full path.", "Find it with `query` first."
-                )
+        if submittal.is_absolute():
             found = self._executor._search_by_rules("its schedule and spec", submittal)
         elif given.query.strip():
             found = self._executor._search_by_rules(given.query)
+        elif given.companions_of:
+            raise SpecdeskError(
+                "`companions_of` takes a submittal's full path.", "Find it with `query` first."
+            )
         else:
             raise SpecdeskError("Give `query` or `companions_of`.")
         results = (candidate.as_json() for candidate in found.results[:FOUND_FILES])

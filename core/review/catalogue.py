@@ -114,6 +114,10 @@ class Language:
     def __init__(self, patterns: Mapping[str, Any]) -> None:
         self.source = patterns
 
+    def rewrites(self, name: str) -> list[tuple[re.Pattern[str], str]]:
+        """A list of [pattern, replacement]."""
+        return [(re.compile(pattern, re.IGNORECASE), plain) for pattern, plain in self.source[name]]
+
     def __getattr__(self, name: str) -> re.Pattern[str]:
         if name.startswith("_"):
             raise AttributeError(name)

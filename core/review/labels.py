@@ -98,10 +98,7 @@ class Vocabulary:
             (re.compile(label, re.I), re.compile(pattern, re.I), plain)
             for label, pattern, plain in self.language.source["cell_rewrites"]
         ]
-        self._sentence_rewrites = [
-            (re.compile(pattern, re.I), plain)
-            for pattern, plain in self.language.source["sentence_rewrites"]
-        ]
+        self._sentence_rewrites = self.language.rewrites("sentence_rewrites")
         self.meaning = lru_cache(maxsize=None)(self._meaning)
         self._segment = lru_cache(maxsize=None)(segments.read)
 

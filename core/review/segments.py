@@ -49,10 +49,7 @@ class SegmentReader:
         """`known` are the terms that an abbreviation may stand for."""
         self.lexicon, self.units = catalogue.lexicon, catalogue.units
         self._known_terms = known | self.lexicon.neutral | self.lexicon.filler
-        self._rewrites = [
-            (re.compile(pattern, re.I), plain)
-            for pattern, plain in catalogue.language.source["label_rewrites"]
-        ]
+        self._rewrites = catalogue.language.rewrites("label_rewrites")
 
     def unit_in(self, text: str) -> tuple[Unit, int, int] | None:
         """The unit that a label spells, and where: one in brackets, or else the last."""

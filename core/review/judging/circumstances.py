@@ -159,11 +159,10 @@ def fit_conditions(required: Measure, fit: Fit, dossier: Dossier, around: Circum
 
 def _other_water(required: Measure, fact: Fact, dossier: Dossier) -> Measure | None:
     """The entering water beside a capacity, if a heading such as "140 °F EWT" asks for another."""
+    if required.key != "capacity" or "water" not in required.meaning.terms:
+        return None
     asked = [one for one in required.meaning.conditions if one.dimension == "temperature"]
-    is_hot_water = "water" in required.meaning.terms and any(
-        one.in_base()[0] > _WARMEST_AIR for one in asked
-    )
-    if required.key != "capacity" or not is_hot_water:
+    if not any(one.in_base()[0] > _WARMEST_AIR for one in asked):
         return None
     beside = [
         other.measure

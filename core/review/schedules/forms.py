@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from core.documents.model import Box, Cell, Line, Page, Table
-from core.review.grids import filled, grid_of, label_of, rows_of, text_of
+from core.review.grids import Row, filled, grid_of, label_of, rows_of, text_of
 from core.review.labels import Path
 from core.review.lexicon import fold
 from core.review.schedules.branches import trip_heading
@@ -29,7 +29,7 @@ _NAMED = re.compile(
 def form_table(table: Table, page: Page) -> ScheduleTable | None:
     rows = rows_of(table)
     grid = grid_of(rows)
-    pairs = [pair for row in rows for pair in _row_pairs(filled(row), page)]
+    pairs = _pairs_in(rows, page)
     if len(pairs) < _FEWEST_PAIRS and table.box:
         above = table.box._replace(y0=table.box.y0 - _HEADER_REACH, y1=table.box.y0)
         pairs += _line_pairs(page, above) if trip_heading(table) else []
@@ -61,7 +61,7 @@ def _pairs_beside(form: Table, page: Page) -> Iterator[tuple[Path, Cell]]:
         if abs(table.box.y0 - form.box.y0) < _LEVEL
     ]
     for table in sorted(level, key=lambda table: table.box.x0 if table.box else 0):
-        pairs = [pair for row in rows_of(table) for pair in _row_pairs(filled(row), page)]
+        pairs = _pairs_in(rows_of(table), page)
         if len(pairs) < _FEWEST_PAIRS or any(_NAMING.search(path[0]) for path, _ in pairs):
             return
         yield from pairs
@@ -74,6 +74,10 @@ def _circuits_under(form: Table, page: Page) -> Table | None:
             if across < 0 and down < _HEADER_REACH / 2:
                 return table
     return None
+
+
+def _pairs_in(rows: list[Row], page: Page) -> list[tuple[Path, Cell]]:
+    return [pair for row in rows for pair in _row_pairs(filled(row), page)]
 
 
 def _row_pairs(cells: list[Cell], page: Page) -> Iterator[tuple[Path, Cell]]:

@@ -215,12 +215,7 @@ class _SheetReader:
             not statement.path or not statement.place.box or statement.place.quote in headline
         )
         named = headed or self._language.weak_tag_heading.search(label)
-        holds_tag = tags_in(text) or scheduled_in(text, self._scheduled)
-        if not named and not (
-            prominent and len(text) < 70 and (holds_tag or (len(text) > 1 and not label))
-        ):
-            return []
-        if not named and self._language.neighbour.search(f"{label} {text}"):
+        if not named and not (prominent and self._may_be_title(text, label)):
             return []
         found = note_tags(text, self._scheduled)
         if not found and headed and not re.search(r"(?i)code|ref|label|^id", label):
@@ -229,6 +224,13 @@ class _SheetReader:
             tag_key(tag).partition("-")[0] for tag in found if tag_key(tag) in self._scheduled
         }
         return [tag for tag in found if tag_key(tag).partition("-")[0] in prefixes]
+
+    def _may_be_title(self, text: str, label: str) -> bool:
+        """Whether a prominent line may say whom the page is about, with no "Tag" before it."""
+        if len(text) >= 70 or self._language.neighbour.search(f"{label} {text}"):
+            return False
+        is_bare = len(text) > 1 and not label
+        return is_bare or bool(tags_in(text) or scheduled_in(text, self._scheduled))
 
     def _declared_model(self, statement: Statement) -> Statement | None:
         if statement.models or statement.supply != "included":

@@ -35,12 +35,11 @@ def with_section_rows(rows: list[Row]) -> list[Row]:
 
 def listed_lines(cell: Cell) -> list[str]:
     """A long cell's lines where each is an item, as in a bill of material; or else its text."""
-    lines = [fold(line) for line in cell.text.splitlines() if line.strip()]
-    items = sum(line[0].isupper() or line[0].isdigit() for line in lines)
-    is_list = (
-        len(lines) > 4 and items == len(lines) and len(cell.text) > 120 and not cell.text.isupper()
-    )
-    return lines if is_list else [text_of(cell)]
+    if len(cell.text) > 120 and not cell.text.isupper():
+        lines = [fold(line) for line in cell.text.splitlines() if line.strip()]
+        if len(lines) > 4 and all(line[0].isupper() or line[0].isdigit() for line in lines):
+            return lines
+    return [text_of(cell)]
 
 
 def is_caption(row: Row) -> bool:

@@ -162,8 +162,7 @@ class Submittal:
         return [replace(s, text=m) for s in lines for m in self.catalogue if named_in(m, s.text)]
 
     def _declared_for_all(self) -> list[Statement]:
-        declared = [s for sheet in self.sheets if not sheet.tags for s in sheet.models]
-        declared = [s for s in declared if not s.tags]
+        declared = [s for sheet in self.sheets for s in sheet.models if not (s.tags or sheet.tags)]
         if len(self.catalogue) <= 1:
             return declared
         # A catalogue names its models in passing; a form's field or a heading chooses one.
